@@ -1,0 +1,14 @@
+option_sources = files('options.c')
+
+command_sources = option_sources + files(
+  'guard.c',
+  'help.c',
+  'initdb.c',
+  'log.c',
+  'main.c',
+  'measure.c',
+  'observer.c',
+  'output.c',
+  'stop.c',
+  'target.c',
+)

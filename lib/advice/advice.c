@@ -1,0 +1,63 @@
+#include "advice/site.h"
+
+const char *const warning_ids[] = {
+	"background-io",   "burst",	    "cached-reads",	"copy-on-write",   "cpu-bound",
+	"degraded-array",  "ephemeral",	    "fast-flush",	"lba-format",	   "memory-backed",
+	"misaligned",	   "noisy",	    "overlay",		"parity-raid",	   "pcie-link",
+	"read-ahead",	   "record-size",   "root-filesystem",	"slow-flush",	   "slow-member",
+	"small-fs-block",  "small-raid-chunk", "small-sample",	"stripe-mismatch", "throttled",
+	"unsafe-mount",	   NULL,
+};
+
+bool has_warning(const struct advice *advice, const char *id)
+{
+	FOR_EACH(warning, advice->warnings)
+		if (same(warning->id, id))
+			return true;
+	return false;
+}
+
+void add_warning(struct advice *advice, struct warning warning)
+{
+	/* One fault in each of hundreds of members would bury everything else. */
+	const int most_of_a_kind = 8;
+	int of_its_kind = 0;
+
+	FOR_EACH(earlier, advice->warnings) {
+		of_its_kind += same(earlier->id, warning.id);
+		if (same(earlier->message, warning.message) || of_its_kind == most_of_a_kind)
+			return;
+	}
+	APPEND(advice->warnings, warning);
+}
+
+double nearest_step(double value, const double *steps)
+{
+	while (steps[1] > 0 && value > sqrt(steps[0] * steps[1]))
+		steps++;
+	return *steps;
+}
+
+static void warn_of_layout(const struct record *record, const struct volume *volume, struct advice *advice)
+{
+	struct site site = { volume, &volume->filesystem, installed_bytes(record->server.block_bytes), advice };
+
+	warn_of_filesystem(&site);
+	warn_of_devices(&site);
+}
+
+struct advice advise(const struct record *record)
+{
+	struct advice advice = { 0 };
+
+	warn_of_layout(record, &record->data, &advice);
+	if (record->wal)
+		warn_of_layout(record, record->wal, &advice);
+	warn_of_run(record, &advice);
+
+	struct facts facts = gather_facts(record, &advice);
+	advise_settings(&facts, &advice);
+	advise_block_sizes(&facts, &advice);
+	add_notes(&facts, &advice);
+	return advice;
+}

@@ -1,0 +1,12 @@
+/* Throughput against queue depth: where it peaks, and where it gets within 90% of that. */
+#pragma once
+
+#include "search/probe.h"
+
+/* Climbs from `start`, adding depth and jobs. `single` is the rate at depth 1. */
+struct cell *find_peak(struct probe *probe, struct cell *start, double single);
+
+struct estimate find_knee(struct probe *probe, const struct cell *peak);
+
+/* Were we, and not the disk, the limit? */
+bool is_cpu_bound(const struct probe *probe, const struct cell *cell);

@@ -1,0 +1,219 @@
+#include "search/steadiness.h"
+
+/* A brief, small move is reason to look closer; only a lasting, larger one is a finding. */
+enum { HINT_SLICES = 3, PROOF_SECONDS_PER_LEVEL_MS = 300 };
+static const double HINT_FACTOR = 1.06;
+static const double PROOF_FACTOR = 1.12;
+
+/* A single drop this deep is credit running out; a shallower one may as well be a neighbour. */
+static const double BURST_FACTOR = 1.5;
+
+static const double DIAGNOSIS_SECONDS = 3.5;
+static const double AFTER_DROP_SECONDS = 5;
+static const double AVERAGING_SECONDS = 6;
+static const double DRAIN_SECONDS = 1.5;
+static const double PAUSE_SECONDS = 0.15;
+
+static struct series valid_rates(const struct cell *cell)
+{
+	return series_from(cell->rates, cell->first);
+}
+
+static struct trend hinted_trend(struct series rates)
+{
+	return series_trend(rates, HINT_SLICES, HINT_FACTOR);
+}
+
+static struct trend proven_trend(struct series rates)
+{
+	double slices = PROOF_SECONDS_PER_LEVEL_MS * 1e-3 * (double)rates.count / series_weight(rates);
+
+	return series_trend(rates, (size_t)fmax(round(slices), HINT_SLICES), PROOF_FACTOR);
+}
+
+bool has_dropped(const struct cell *cell)
+{
+	return series_trend(valid_rates(cell), 2, PROOF_FACTOR).fell;
+}
+
+/* After a deep drop the queue is far longer than the disk needs, and slices take too long. */
+static void hold_at_fitting_depth(struct probe *probe, const struct watch *watch, struct cell *cell,
+				  double seconds)
+{
+	double end = probe_after(probe, seconds);
+
+	do {
+		double rate = probe_take(probe, cell);
+
+		while (cell->last.seconds > 0.1 && cell->trial.depth > 2 &&
+		       cell_in_flight(cell) > 32 * rate / cell_rate(watch->single))
+			cell->trial.depth /= 2;
+	} while (probe_before(probe, end));
+}
+
+void watch_hold(struct probe *probe, struct watch *watch, double seconds)
+{
+	hold_at_fitting_depth(probe, watch, watch->peak, seconds);
+}
+
+void watch_glance(struct probe *probe, struct watch *watch)
+{
+	/* Next to other work, a token bucket would give its burst rate. */
+	if (!has_token_bucket(watch) && !is_noisy(watch))
+		watch_hold(probe, watch, 0.05);
+}
+
+static void note_swing(struct watch *watch, struct trend trend)
+{
+	watch->doubts->swing = fmax(watch->doubts->swing, trend.highest / trend.lowest);
+}
+
+void watch_sustain(struct probe *probe, struct watch *watch, struct cell *cell)
+{
+	cell_forget(cell);
+	hold_at_fitting_depth(probe, watch, cell, DRAIN_SECONDS);
+	if (hinted_trend(cell->rates).flat_from > cell->rates.count * 3 / 4)
+		hold_at_fitting_depth(probe, watch, cell, DRAIN_SECONDS / 2);
+
+	/* Under constant load a bucket can only empty. */
+	struct trend trend = proven_trend(cell->rates);
+	if (trend.rose)
+		note_swing(watch, trend);
+	cell->first = (size_t)fmax((double)hinted_trend(cell->rates).flat_from,
+				   (double)cell->rates.count / 3);
+}
+
+/* Counts every I/O: a rebound can be over before the queue has turned over once. */
+static double plain_rate(struct probe *probe, const struct cell *cell)
+{
+	struct trial trial = cell->trial;
+
+	trial.seconds = 1.5 * PAUSE_SECONDS;
+	struct sample sample = probe_run(probe, trial);
+	return (double)sample.ios / sample.seconds;
+}
+
+/* Does a pause make the disk faster for a moment, every time? */
+static bool rebounds(struct probe *probe, const struct cell *peak)
+{
+	const double rebound = 1.1;
+	double before = plain_rate(probe, peak);
+
+	for (int round = 0; round < 3; round++) {
+		probe_run(probe, (struct trial){ .pattern = PATTERN_IDLE, .seconds = PAUSE_SECONDS });
+		double after = plain_rate(probe, peak);
+		if (!(after > rebound * before))
+			return false;
+
+		double end = probe_after(probe, DRAIN_SECONDS);
+		do
+			before = plain_rate(probe, peak);
+		while (before * rebound > after && probe_before(probe, end));
+		before = plain_rate(probe, peak);
+	}
+	return true;
+}
+
+static double highest_rate(const struct cell *cell)
+{
+	double highest = UNKNOWN;
+
+	FOR_EACH(reading, cell->rates)
+		highest = fmax(highest, reading->value);
+	return highest;
+}
+
+/* Keeps only the peak's readings from `first` on, and the rate at depth 1. */
+static void discard_burst(struct probe *probe, struct watch *watch, size_t first)
+{
+	struct cell *peak = watch->peak;
+	struct series later = series_from(peak->rates, first);
+
+	FOR_EACH(cell, probe->cells)
+		if ((*cell)->trial.pattern == PATTERN_RANDREAD &&
+		    (*cell)->trial.block_bytes == PAGE_BYTES)
+			watch->doubts->burst_iops = fmax(watch->doubts->burst_iops, highest_rate(*cell));
+	FOR_EACH(cell, probe->cells)
+		if (*cell != peak && *cell != watch->single)
+			cell_forget(*cell);
+	peak->first = first;
+	peak->latency = peak->last.latency;
+	watch->since = probe_now(probe) - series_weight(later);
+}
+
+static bool is_one_deep_drop(struct series rates, struct trend trend)
+{
+	struct series before = { rates.items, trend.flat_from };
+	double after = series_estimate(series_from(rates, trend.flat_from)).value;
+
+	return !trend.rose && trend.first > BURST_FACTOR * after &&
+	       proven_trend(before).highest < PROOF_FACTOR * trend.first * PROOF_FACTOR;
+}
+
+/* Returns true for a burst. Readings from `unbroken` on were taken under constant load. */
+static bool explain(struct probe *probe, struct watch *watch, size_t unbroken, bool bucket)
+{
+	struct cell *peak = watch->peak;
+	size_t first = bucket ? unbroken : peak->first;
+	struct trend trend = proven_trend(series_from(peak->rates, first));
+
+	if (!bucket && is_one_deep_drop(valid_rates(peak), trend)) {
+		double flat = series_weight(series_from(peak->rates, first + trend.flat_from));
+
+		watch_hold(probe, watch, AFTER_DROP_SECONDS - flat);
+		trend = proven_trend(valid_rates(peak));
+	}
+	if (bucket ? !trend.rose : is_one_deep_drop(valid_rates(peak), trend)) {
+		discard_burst(probe, watch, first + trend.flat_from);
+		return true;
+	}
+	if (trend.rose || trend.fell) {
+		note_swing(watch, trend);
+		peak->first = unbroken;
+		watch_hold(probe, watch, AVERAGING_SECONDS);
+	}
+	return false;
+}
+
+/* With a bucket, the one fair check is another long hold, which must not be slower. */
+static void review_bucket(struct probe *probe, struct watch *watch)
+{
+	struct cell *again = probe_new_cell(probe, watch->peak->trial);
+
+	if (!probe_before(probe, INFINITY))
+		return;
+	watch_sustain(probe, watch, again);
+	if (cell_rate(watch->peak) > PROOF_FACTOR * cell_rate(again))
+		watch->doubts->swing = cell_rate(watch->peak) / cell_rate(again);
+}
+
+bool watch_review(struct probe *probe, struct watch *watch)
+{
+	struct cell *peak = watch->peak;
+	size_t unbroken = peak->rates.count;
+	struct trend hint = hinted_trend(series_from(peak->rates, watch->reviewed));
+
+	if (has_token_bucket(watch) && !is_noisy(watch))
+		review_bucket(probe, watch);
+	if (has_token_bucket(watch) || is_noisy(watch) || !(hint.rose || hint.fell))
+		return false;
+
+	watch_hold(probe, watch, DIAGNOSIS_SECONDS);
+	watch->doubts->token_bucket = probe_before(probe, INFINITY) && rebounds(probe, peak);
+	bool burst = explain(probe, watch, unbroken, has_token_bucket(watch));
+
+	/* Some readings overlap, so that a move from the present level will show. */
+	watch->reviewed = (size_t)fmax((double)peak->rates.count - 4 * HINT_SLICES, (double)peak->first);
+	return burst;
+}
+
+struct estimate watch_estimate(const struct watch *watch)
+{
+	struct estimate peak = cell_estimate(watch->peak);
+
+	if (is_noisy(watch)) {
+		peak.low = fmin(peak.low, peak.value / sqrt(watch->doubts->swing));
+		peak.high = fmax(peak.high, peak.value * sqrt(watch->doubts->swing));
+	}
+	return peak;
+}

@@ -1,0 +1,115 @@
+/* Clusters that already exist. They are only ever read. */
+#include <errno.h>
+#include <signal.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "server/query.h"
+#include "server/server.h"
+
+double cluster_major(const char *directory)
+{
+	double major = parse_number(read_text("%s/PG_VERSION", directory));
+
+	return major > 0 && major < 1000 ? floor(major) : UNKNOWN;
+}
+
+/* Debian keeps it in /etc, and names it on the command line that postmaster.opts records. */
+static const char *find_configuration(const char *directory)
+{
+	static const char option[] = "config_file=";
+	struct strings words = split(read_text("%s/postmaster.opts", directory), "\"");
+	const char *debian = format("/etc/postgresql/%g/%s/postgresql.conf", cluster_major(directory),
+				    name_of(directory));
+
+	FOR_EACH(word, words)
+		if (contains(*word, option))
+			return strstr(*word, option) + strlen(option);
+	return access(format("%s/postgresql.conf", directory), F_OK) != 0 ? debian : NULL;
+}
+
+struct current_values cluster_values(const struct server *server, const char *directory,
+				     struct strings names)
+{
+	const char *configuration = find_configuration(directory);
+	LIST(struct query) queries = { 0 };
+	struct current_values values = { 0 };
+	struct error ignored;
+
+	FOR_EACH(name, names)
+		APPEND(queries, (struct query){ .name = *name, .directory = directory, .configuration = configuration });
+	if (server->is_here && run_queries(server->bindir, queries.items, queries.count, -1, &ignored))
+		FOR_EACH(query, queries)
+			if (query->value)
+				APPEND(values, (struct current_value){ query->name, query->value });
+	return values;
+}
+
+/* From version 15, this setting makes the server check the WAL's sizes against each other too. */
+bool cluster_check(const struct server *server, const char *directory, struct error *error)
+{
+	struct query query = { .name = "wal_segment_size", .directory = directory };
+
+	return run_check(server->bindir, &query, -1, "the new cluster's configuration", error);
+}
+
+static bool is_postgres(const char *pid)
+{
+	const char *name = read_text("/proc/%s/comm", pid);
+
+	return same(name, "postgres") || same(name, "postmaster");
+}
+
+/* After a crash the file remains, and its pid may have passed to another program. */
+static long live_pid(const char *directory)
+{
+	struct strings lines = split(read_text("%s/postmaster.pid", directory), "\r\n");
+	double pid = lines.count > 0 ? fabs(parse_number(lines.items[0])) : UNKNOWN;
+
+	if (!(pid >= 1 && pid <= INT32_MAX) || (kill((pid_t)pid, 0) != 0 && errno != EPERM))
+		return 0;
+	const char *name = format("%.0f", pid);
+	return is_postgres(name) || !read_text("/proc/%s/comm", name) ? (long)pid : 0;
+}
+
+struct postmaster running_in(const char *directory)
+{
+	for (;; directory = parent_of(directory)) {
+		long pid = live_pid(directory);
+
+		if (pid || same(directory, parent_of(directory)))
+			return (struct postmaster){ pid, directory };
+	}
+}
+
+/* A server works in its data directory. Of another user's, we see only the command line. */
+static const char *data_directory_of(const char *pid)
+{
+	const char *directory = real_path(format("/proc/%s/cwd", pid));
+	CLEANUP(close) int fd = directory ? -1 : open(format("/proc/%s/cmdline", pid), O_RDONLY | O_CLOEXEC);
+	size_t bytes = 0;
+	const char *words = fd >= 0 ? read_all(fd, (size_t)MIB, &bytes) : NULL;
+
+	for (const char *word = words; word && word < words + bytes; word += strlen(word) + 1)
+		if (starts_with(word, "-D"))
+			directory = word[2] || word + 3 > words + bytes ? word + 2 : word + 3;
+	return starts_with(directory, "/") ? directory : NULL;
+}
+
+struct postmasters running_servers(void)
+{
+	struct strings pids = list_directory("/proc");
+	struct postmasters servers = { 0 };
+	struct strings seen = { 0 };
+
+	FOR_EACH(pid, pids) {
+		const char *directory = parse_number(*pid) > 0 && is_postgres(*pid) ? data_directory_of(*pid) : NULL;
+
+		if (directory && !has_string(seen, directory)) {
+			APPEND(seen, directory);
+			APPEND(servers, (struct postmaster){ (long)parse_number(*pid), directory });
+		}
+	}
+	return servers;
+}

@@ -1,0 +1,96 @@
+/* Questions about a tree of devices that has already been read. */
+#include <libmount.h>
+#include <search.h>
+
+#include "base/text.h"
+#include "topology/topology.h"
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(text_or(((const struct device *)a)->name, ""),
+		      text_or(((const struct device *)b)->name, ""));
+}
+
+static void keep(void *device)
+{
+}
+
+static void collect(struct device *device, struct device_list *list, void **seen)
+{
+	if (*(struct device **)allocated(tsearch(device, seen, compare_names)) != device)
+		return;
+	APPEND(*list, device);
+	FOR_EACH(member, device->members)
+		collect(member, list, seen);
+}
+
+struct device_list volume_devices(const struct volume *volume)
+{
+	struct device_list list = { 0 };
+	void *seen = NULL;
+
+	if (volume->device)
+		collect(volume->device, &list, &seen);
+	tdestroy(seen, keep);
+	return list;
+}
+
+struct device_list volume_leaves(const struct volume *volume)
+{
+	struct device_list all = volume_devices(volume);
+	struct device_list leaves = { 0 };
+
+	FOR_EACH(device, all)
+		if ((*device)->members.count == 0)
+			APPEND(leaves, *device);
+	return leaves;
+}
+
+bool volumes_share_device(const struct volume *a, const struct volume *b)
+{
+	struct device_list ours = volume_leaves(a);
+	struct device_list theirs = volume_leaves(b);
+
+	FOR_EACH(one, ours)
+		FOR_EACH(other, theirs)
+			if (same((*one)->name, (*other)->name))
+				return true;
+	return same(a->filesystem.mount_point, b->filesystem.mount_point);
+}
+
+static bool is_memory_filesystem(const char *type)
+{
+	return same(type, "tmpfs") || same(type, "ramfs") || same(type, "devtmpfs") ||
+	       same(type, "rootfs");
+}
+
+bool volume_is_in_memory(const struct volume *volume)
+{
+	struct device_list leaves = volume_leaves(volume);
+
+	FOR_EACH(leaf, leaves)
+		if (same((*leaf)->kind, "ram") || is_memory_filesystem((*leaf)->backing_type))
+			return true;
+	return is_memory_filesystem(volume->filesystem.type);
+}
+
+/* Only leaves are to be believed: a degraded RAID1 of NVMe drives says that it rotates. */
+bool volume_claims_to_rotate(const struct volume *volume)
+{
+	struct device_list leaves = volume_leaves(volume);
+
+	FOR_EACH(leaf, leaves)
+		if ((*leaf)->rotational > 0)
+			return true;
+	return false;
+}
+
+const char *filesystem_option(const struct filesystem *filesystem, const char *name)
+{
+	char *value = NULL;
+	size_t length = 0;
+
+	if (!filesystem->options || mnt_optstr_get_option(filesystem->options, name, &value, &length) != 0)
+		return NULL;
+	return format("%.*s", (int)length, text_or(value, ""));
+}

@@ -1,0 +1,1 @@
+install_man('pg-calibrate.1')
