@@ -83,6 +83,7 @@ static struct bench *open_disk(const struct options *options, struct record *rec
 					       same(data->filesystem.type, "tmpfs") ? 512 : 4096),
 		.in_memory = volume_is_in_memory(data),
 		.cpus = record->machine.cpus,
+		.queue_capacity = device_queue_capacity(data->device),
 	};
 	struct disk_facts facts;
 

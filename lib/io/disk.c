@@ -151,7 +151,7 @@ struct bench *disk_open(const struct disk_setup *setup, struct disk_facts *ret_f
 	struct disk *disk = pool_alloc(sizeof *disk);
 	uint64_t random = (uint64_t)(clock_seconds(CLOCK_REALTIME) * 1e9);
 
-	disk->bench = (struct bench){ .run = run, .now = now, .cpus = setup->cpus };
+	disk->bench = (struct bench){ .run = run, .now = now, .cpus = setup->cpus, .queue_capacity = setup->queue_capacity };
 	disk->scratch.fd = disk->wal.file.fd = disk->device = -1;
 	disk->seed = random_next(&random);
 	disk->wal.random = random_next(&random);

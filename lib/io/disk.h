@@ -17,6 +17,7 @@ struct disk_setup {
 	unsigned sector_bytes;
 	bool in_memory; /* so reserved space would cost memory */
 	double cpus;
+	double queue_capacity;
 };
 
 struct disk_facts {

@@ -13,8 +13,8 @@
 
 enum {
 	LAYOUT_PIECE_BYTES = 32 * 1024, /* an island's first piece, and the largest random I/O */
-	LAYOUT_STREAM_BYTES = 1024 * 1024,
-	LAYOUT_MIN_SPAN_BYTES = 2 * LAYOUT_STREAM_BYTES,
+	LAYOUT_STREAM_BYTES = 512 * 1024, /* few devices split a request of this size */
+	LAYOUT_MIN_SPAN_BYTES = 4 * LAYOUT_STREAM_BYTES,
 };
 
 struct layout {

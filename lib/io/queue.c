@@ -20,6 +20,12 @@ struct run {
 	uint64_t submitted;
 	uint64_t timed;
 	double timed_seconds;
+	uint64_t completed;
+	uint64_t full_count; /* completions after the first turn's worth, while the queue was still full */
+	double full_from;
+	double full_until;
+	bool reordered; /* requests of the first turn were overtaken by many */
+	bool bunched;	/* half of the first turn was reaped at once, as when submission blocks */
 	double latest_latency;
 	double start;
 	double now;
@@ -140,6 +146,14 @@ static void complete(struct run *run, const struct completion *completion)
 		run->timed++;
 		run->timed_seconds += run->latest_latency;
 		histogram_add(&run->sample->latency, run->latest_latency);
+	} else {
+		run->reordered = run->completed > run->trial->depth * UINT64_C(3) / 2;
+	}
+	if (++run->completed <= run->trial->depth) {
+		run->full_from = run->now;
+	} else if (run->submitted - run->completed == run->trial->depth - 1) {
+		run->full_count++;
+		run->full_until = run->now;
 	}
 }
 
@@ -147,9 +161,23 @@ static void complete(struct run *run, const struct completion *completion)
 static unsigned batch_size(const struct run *run)
 {
 	double depth = run->trial->depth;
-	double share = run->latest_latency > 0 ? fmin(BATCH_SECONDS / run->latest_latency, 0.25) : 0;
+	double share = run->latest_latency > 0 ? fmin(BATCH_SECONDS / run->latest_latency, 1.0 / 3) : 0;
 
 	return (unsigned)clamp(share * depth, 1, run->in_flight);
+}
+
+/*
+ * The rate of the full queue, without the ramps at either end. Little's law gives it smoothly, even
+ * where completions come in waves, but only if the untimed first turn ended in order and on time.
+ * Where it came back in a bunch, there were no ramps to speak of.
+ */
+static double steady_rate(const struct run *run)
+{
+	if (run->bunched || run->timed == 0)
+		return (double)run->submitted / (run->now - run->start);
+	if (run->reordered && run->full_until > run->full_from)
+		return (double)run->full_count / (run->full_until - run->full_from);
+	return run->trial->depth * (double)run->timed / run->timed_seconds;
 }
 
 int queue_run(struct queue *queue, const struct trial *trial, struct sample *ret_sample)
@@ -171,6 +199,7 @@ int queue_run(struct queue *queue, const struct trial *trial, struct sample *ret
 			return done;
 		io_heartbeat();
 		run.now = engine->now(engine);
+		run.bunched |= run.completed == 0 && 2 * (unsigned)done >= trial->depth;
 		run.pending = 0;
 		run.in_flight -= (unsigned)done;
 		for (int i = 0; i < done; i++) {
@@ -180,10 +209,8 @@ int queue_run(struct queue *queue, const struct trial *trial, struct sample *ret
 		}
 	}
 
-	/* Little's law gives the rate of the full queue, without the ramps at either end. */
 	ret_sample->ios = run.submitted;
 	ret_sample->seconds = run.now - run.start;
-	ret_sample->iops = run.timed ? trial->depth * (double)run.timed / run.timed_seconds
-				     : (double)run.submitted / ret_sample->seconds;
+	ret_sample->iops = steady_rate(&run);
 	return run.failure;
 }

@@ -103,7 +103,7 @@ bool scratch_create(struct scratch *scratch, const char *directory, uint64_t lea
 
 bool scratch_set_direct(const struct scratch *scratch, bool direct)
 {
-	return fcntl(scratch->fd, F_SETFL, direct ? O_DIRECT : 0) == 0;
+	return fcntl(scratch->fd, F_SETFL, O_NOATIME | (direct ? O_DIRECT : 0)) == 0;
 }
 
 unsigned scratch_direct_alignment(const struct scratch *scratch, unsigned assumed)

@@ -13,10 +13,11 @@
 
 const char *const engine_names[] = { [ENGINE_IO_URING] = "io_uring", [ENGINE_AIO] = "aio", NULL };
 
-enum { MIN_BUFFER_BYTES = 256 * 1024 };
+enum { MIN_BUFFER_BYTES = 256 * 1024, HUGE_PAGE_BYTES = 2 * 1024 * 1024, JOBS_WITH_HUGE_PAGES = 4 };
 
 struct job {
 	struct team *team;
+	unsigned index;
 	struct queue queue;
 	size_t buffer_bytes;
 	int schedstat; /* this thread's, or -1 */
@@ -40,6 +41,7 @@ static struct job *new_job(struct team *team)
 	struct job *job = pool_alloc(sizeof *job);
 
 	job->team = team;
+	job->index = team->count;
 	job->schedstat = -1;
 	job->queue.layout = team->setup.layout;
 	job->queue.extents = team->setup.extents;
@@ -61,29 +63,29 @@ static void close_job(struct job *job)
 {
 	if (job->queue.engine)
 		job->queue.engine->close(job->queue.engine);
-	if (job->queue.buffers)
-		(void)munmap(job->queue.buffers, job->buffer_bytes);
+	free(job->queue.buffers);
 	close_at_scope_end(&job->schedstat);
 }
 
+/* In a huge page, a request is one segment for the kernel to map and the device to fetch. */
 static int provide_buffers(struct job *job)
 {
 	struct queue *queue = &job->queue;
-	size_t bytes = MIN_BUFFER_BYTES;
+	size_t bytes = job->index < JOBS_WITH_HUGE_PAGES ? HUGE_PAGE_BYTES : MIN_BUFFER_BYTES;
 
 	while (bytes < queue_buffer_bytes(&job->trial))
 		bytes *= 2;
 	if (bytes <= job->buffer_bytes)
 		return 0;
 
-	char *buffers = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-	if (buffers == MAP_FAILED)
-		return -errno;
+	char *buffers = aligned_alloc(bytes < HUGE_PAGE_BYTES ? bytes : HUGE_PAGE_BYTES, bytes);
+	if (!buffers)
+		return -ENOMEM;
+	(void)madvise(buffers, bytes, MADV_HUGEPAGE);
+	memset(buffers, 1, bytes);
 	if (queue->engine->use_buffers)
 		queue->engine->use_buffers(queue->engine, buffers, bytes);
-	if (queue->buffers)
-		(void)munmap(queue->buffers, job->buffer_bytes);
+	free(queue->buffers);
 	queue->buffers = buffers;
 	job->buffer_bytes = bytes;
 	return 0;

@@ -60,6 +60,7 @@ struct bench {
 	double (*now)(struct bench *bench);
 
 	double cpus;		  /* that we may use; a quota can make it a fraction */
+	double queue_capacity; /* a deeper job only waits to submit; may be UNKNOWN */
 	unsigned min_block_bytes; /* for direct I/O */
 	uint64_t island_bytes;	  /* written so far */
 	uint64_t run_bytes;

@@ -33,6 +33,7 @@ static const struct field device_fields[] = {
 	SCALAR_FIELD(device, optimal_io_bytes, NUMBER),
 	SCALAR_FIELD(device, alignment_offset, NUMBER),
 	SCALAR_FIELD(device, read_ahead_bytes, NUMBER),
+	SCALAR_FIELD(device, queue_requests, NUMBER),
 	SCALAR_FIELD(device, rotational, FLAG),
 	SCALAR_FIELD(device, write_cache, TEXT),
 	SCALAR_FIELD(device, fua, FLAG),

@@ -1,7 +1,8 @@
 #include "search/commit.h"
 
 #include "base/pool.h"
-#include "io/layout.h"
+
+enum { BULK_BYTES = 1024 * 1024 };
 
 /* A WAL page size that cannot gain this much is of no further interest. */
 static const double USEFUL_RATIO = 1.2;
@@ -58,7 +59,7 @@ void measure_commits(struct probe *probe, struct findings *findings)
 {
 	struct cell *base = commit_cell(probe, PATTERN_COMMIT, PAGE_BYTES);
 	struct cell *unflushed = commit_cell(probe, PATTERN_WRITE_OUT, PAGE_BYTES);
-	struct cell *bulk = commit_cell(probe, PATTERN_COMMIT, LAYOUT_STREAM_BYTES);
+	struct cell *bulk = commit_cell(probe, PATTERN_COMMIT, BULK_BYTES);
 	struct candidate candidates[WAL_CANDIDATES] = { 0 };
 
 	for (int i = 0; i < WAL_CANDIDATES; i++)
@@ -76,7 +77,7 @@ void measure_commits(struct probe *probe, struct findings *findings)
 
 	findings->commit_us = estimate_invert(cell_estimate(base), 1e6);
 	findings->flush_us = difference(findings->commit_us, estimate_invert(cell_estimate(unflushed), 1e6));
-	findings->wal_mib_per_s = estimate_scale(cell_estimate(bulk), LAYOUT_STREAM_BYTES / MIB);
+	findings->wal_mib_per_s = estimate_scale(cell_estimate(bulk), BULK_BYTES / MIB);
 	for (int i = 0; i < WAL_CANDIDATES; i++)
 		findings->commit_ratio[i] = series_estimate(candidates[i].ratios);
 }

@@ -27,7 +27,8 @@ static bool can_deepen(const struct probe *probe, const struct cell *cell, unsig
 {
 	double in_flight = cell_in_flight(cell);
 
-	return in_flight * factor <= MAX_DEPTH &&
+	/* NVMe queues hold 1,023. */
+	return in_flight * factor <= MAX_DEPTH && !(cell->trial.depth * factor > probe->bench->queue_capacity + 1) &&
 	       in_flight * factor * cell->trial.block_bytes <= MAX_BYTES_IN_FLIGHT &&
 	       in_flight / cell_rate(cell) < MAX_LATENCY_SECONDS && !probe->failed;
 }
@@ -36,6 +37,11 @@ static bool can_deepen(const struct probe *probe, const struct cell *cell, unsig
 static double latency_factor(const struct cell *cell, double single)
 {
 	return cell_in_flight(cell) * single / cell_rate(cell);
+}
+
+bool has_one_queue(const struct cell *cell)
+{
+	return histogram_quantile(&cell->latency, 0.9) < 1.6 * histogram_quantile(&cell->latency, 0.2);
 }
 
 static struct cell *climb_depth(struct probe *probe, struct cell *cell, double single)
@@ -49,10 +55,10 @@ static struct cell *climb_depth(struct probe *probe, struct cell *cell, double s
 		struct cell *deeper = sibling(probe, cell, 2 * cell_in_flight(cell));
 		double gain = cell_rate(deeper) / cell_rate(cell);
 
-		if (fabs(gain - 1) < SAME_RATE)
+		if (fabs(gain - 1) < SAME_RATE && has_one_queue(deeper))
 			return cell;
 		if (gain < REAL_GAIN && latency_factor(deeper, single) >= SATURATED_LATENCY_FACTOR)
-			return gain * REAL_GAIN > 1 ? deeper : cell;
+			return gain * REAL_GAIN > 1 || !has_one_queue(deeper) ? deeper : cell;
 		cell = deeper;
 	}
 	return cell;
@@ -84,6 +90,11 @@ struct cell *find_peak(struct probe *probe, struct cell *start, double single)
 		}
 		best = climb_depth(probe, wider, single);
 	}
+
+	/* Uneven queues take long to form and to drain, and a draining disk refills its token bucket. */
+	if (!has_one_queue(best))
+		best->trial.seconds = fmax(best->trial.seconds,
+					   fmin(5 * histogram_quantile(&best->latency, 0.99), 0.2) * probe->pace);
 	return best;
 }
 
@@ -170,18 +181,18 @@ static struct cell *next_knee_cell(struct probe *probe, const struct cell *peak,
 		if (cell->rates.count == 0)
 			return cell;
 	}
-	struct cell *end = bracket.below->rates.count <= bracket.above->rates.count ? bracket.below
-										    : bracket.above;
+	struct cell *end = bracket.below->seconds <= bracket.above->seconds ? bracket.below : bracket.above;
 	double slope = log(cell_rate(bracket.above) / cell_rate(bracket.below)) / log(to / from);
 
 	/* On a flat curve, a small error in the rate is a large one in the depth. */
-	return end->rates.count < (slope > 0.4 ? 1 : 5) ? end : NULL;
+	bool sure = end->rates.count >= 3 && is_within_margin(cell_estimate(end), 0.04);
+	return sure || (slope > 0.5 && has_one_queue(peak)) ? NULL : end;
 }
 
 struct estimate find_knee(struct probe *probe, const struct cell *peak)
 {
 	struct estimate target = estimate_scale(cell_estimate(peak), KNEE_SHARE);
-	double end = probe_after(probe, 0.8);
+	double end = probe_after(probe, 2.5);
 
 	for (struct cell *cell;
 	     probe_before(probe, end) && (cell = next_knee_cell(probe, peak, target.value));)

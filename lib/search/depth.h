@@ -8,5 +8,11 @@ struct cell *find_peak(struct probe *probe, struct cell *start, double single);
 
 struct estimate find_knee(struct probe *probe, const struct cell *peak);
 
+/*
+ * Do all requests wait about as long? If not, each address has its own channel or member, and some
+ * of those idle while others queue: such a disk nears its peak slowly, and needs larger samples.
+ */
+bool has_one_queue(const struct cell *cell);
+
 /* Were we, and not the disk, the limit? */
 bool is_cpu_bound(const struct probe *probe, const struct cell *cell);

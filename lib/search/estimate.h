@@ -41,3 +41,10 @@ static inline struct estimate estimate_cap(struct estimate estimate, struct esti
 	return (struct estimate){ fmin(estimate.value, ceiling.value), fmin(estimate.low, ceiling.low),
 				  fmin(estimate.high, ceiling.high) };
 }
+
+/* With an interval of at least this factor each way. */
+static inline struct estimate estimate_widen(struct estimate estimate, double factor)
+{
+	return (struct estimate){ estimate.value, fmin(estimate.low, estimate.value / factor),
+				  fmax(estimate.high, estimate.value * factor) };
+}

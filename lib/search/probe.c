@@ -6,7 +6,7 @@
 /* Long enough to span many scheduler ticks; short enough that a neighbour's load is constant. */
 static const double SLICE_SECONDS = 0.035;
 
-enum { FILL_ISLAND_DEPTH = 32, FILL_STREAM_DEPTH = 4, FILL_ISLAND_BYTES = 256 * 1024 };
+enum { FILL_ISLAND_DEPTH = 32, FILL_STREAM_DEPTH = 8, FILL_ISLAND_BYTES = 256 * 1024 };
 
 double probe_now(const struct probe *probe)
 {

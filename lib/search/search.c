@@ -8,13 +8,16 @@
 #include "search/depth.h"
 #include "search/steadiness.h"
 
-enum { SMALL_PAGE_BYTES = 4096, FIRST_DEPTH = 4, MAX_STREAM_DEPTH = 8, SCAN_STEP_BYTES = 512 * 1024 };
+enum { SMALL_PAGE_BYTES = 4096, FIRST_DEPTH = 4, PIECES_PER_CHANNEL = 800, MAX_STREAM_DEPTH = 16 };
 
 /* What a search takes on a slow, steady disk. With less, everything is scaled down. */
 static const double UNHURRIED_SECONDS = 7;
 
 /* Measuring everything again is not begun with less than this left. */
 static const double REPEAT_SECONDS = 4;
+
+/* Past the deadline, each finding that is still missing gets one slice; on a slow disk that adds up. */
+static const double WIND_UP_SECONDS = 6;
 
 struct search {
 	struct probe probe;
@@ -24,12 +27,27 @@ struct search {
 	bool cpu_bound;
 };
 
+static void forget_reads(struct search *search)
+{
+	FOR_EACH(cell, search->probe.cells)
+		if (*cell != search->watch.single && *cell != search->stream)
+			cell_forget(*cell);
+}
+
 static void find_read_peak(struct search *search)
 {
 	struct probe *probe = &search->probe;
+	double single = cell_rate(search->watch.single);
+	struct cell *peak = find_peak(probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, FIRST_DEPTH), single);
+	double balanced_bytes = ceil(cell_rate(peak) / single) * PIECES_PER_CHANNEL * LAYOUT_PIECE_BYTES;
 
-	search->watch.peak = find_peak(probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, FIRST_DEPTH),
-				       cell_rate(search->watch.single));
+	/* The channel that happens to hold most of a small file would set the peak. */
+	if (!has_one_queue(peak) && (double)probe->bench->island_bytes < balanced_bytes / 2) {
+		probe_fill(probe, PATTERN_FILL_ISLANDS, 2.2, balanced_bytes);
+		forget_reads(search);
+		peak = find_peak(probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, (cell_in_flight(peak) + 1) / 2), single);
+	}
+	search->watch.peak = peak;
 	search->watch.reviewed = 0;
 	search->watch.since = probe_now(probe);
 }
@@ -40,10 +58,11 @@ static void measure_stream(struct search *search)
 	struct probe *probe = &search->probe;
 	double fill_rate = probe_fill(probe, PATTERN_FILL_RUN, 0.3, 512 * MIB);
 
-	/* By Little's law, a queue of 30 ms. */
-	double depth = clamp(ceil(fill_rate * 0.03 / LAYOUT_STREAM_BYTES), 2, MAX_STREAM_DEPTH);
+	/* By Little's law, a queue of 30 ms, unless it takes more to reach every channel. */
+	double least = has_one_queue(search->watch.peak) ? 3 : MAX_STREAM_DEPTH;
+	double depth = clamp(ceil(fill_rate * 0.03 / LAYOUT_STREAM_BYTES), least, MAX_STREAM_DEPTH);
 	search->stream = probe_cell(probe, PATTERN_READ, LAYOUT_STREAM_BYTES, (unsigned)depth);
-	probe_hold(probe, search->stream, 0.45);
+	probe_hold(probe, search->stream, 0.55);
 	if (has_dropped(search->stream) || !is_within_margin(cell_estimate(search->stream), 0.1))
 		watch_sustain(probe, &search->watch, search->stream);
 }
@@ -69,6 +88,16 @@ static struct estimate paired_ratio(struct probe *probe, struct cell *cell, stru
 	return ratio;
 }
 
+/* Under a token bucket a climb would only chase the burst; the depth that drained it for reads will do. */
+static struct cell *peak_of(struct search *search, enum pattern pattern, unsigned bytes, unsigned start, double single)
+{
+	struct probe *probe = &search->probe;
+
+	if (has_token_bucket(&search->watch))
+		return probe_cell(probe, pattern, bytes, (unsigned)fmin(2 * cell_in_flight(search->watch.peak), fmin(probe->bench->queue_capacity, MAX_DEPTH)));
+	return find_peak(probe, probe_cell(probe, pattern, bytes, start), single);
+}
+
 /* Peak IOPS at 4 kB against those of `base`, at 8 kB. */
 static struct estimate compare_sizes(struct search *search, struct cell *base, double single)
 {
@@ -78,8 +107,7 @@ static struct estimate compare_sizes(struct search *search, struct cell *base, d
 
 	if (probe->bench->min_block_bytes > SMALL_PAGE_BYTES)
 		return ratio;
-	struct cell *small = find_peak(
-		probe, probe_cell(probe, base->trial.pattern, SMALL_PAGE_BYTES, cell_in_flight(base)), single);
+	struct cell *small = peak_of(search, base->trial.pattern, SMALL_PAGE_BYTES, cell_in_flight(base), single);
 	if (!bucket)
 		ratio = paired_ratio(probe, small, base, 0.09, 0.9);
 
@@ -101,15 +129,15 @@ static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, d
 	struct cell *cell = probe_new_cell(probe, (struct trial){ .pattern = PATTERN_BUFFERED_READ,
 								  .block_bytes = PAGE_BYTES,
 								  .depth = prefetch_depth,
-								  .region_bytes = SCAN_STEP_BYTES });
+								  .region_bytes = LAYOUT_STREAM_BYTES });
 	double end = probe_after(probe, 4 * pass_seconds);
 	double rate = probe_run(probe, cell->trial).iops * PAGE_BYTES;
 
 	do {
-		double steps = clamp(ceil(rate * pass_seconds * probe->pace / SCAN_STEP_BYTES), 1,
-				     (double)probe->bench->run_bytes / SCAN_STEP_BYTES);
+		double steps = clamp(ceil(rate * pass_seconds * probe->pace / LAYOUT_STREAM_BYTES), 1,
+				     (double)probe->bench->run_bytes / LAYOUT_STREAM_BYTES);
 
-		cell->trial.region_bytes = (uint64_t)steps * SCAN_STEP_BYTES;
+		cell->trial.region_bytes = (uint64_t)steps * LAYOUT_STREAM_BYTES;
 		rate = probe_take(probe, cell) * PAGE_BYTES;
 	} while (!is_within_margin(cell_estimate(cell), 0.1) && probe_before(probe, end));
 	return estimate_scale(cell_estimate(cell), PAGE_BYTES / MIB);
@@ -156,8 +184,7 @@ static void measure_writes(struct search *search)
 	struct probe *probe = &search->probe;
 	double single = probe_take(probe, probe_cell(probe, PATTERN_RANDWRITE, PAGE_BYTES, 1));
 	unsigned in_flight = (cell_in_flight(search->watch.peak) + 1) / 2;
-	struct cell *peak =
-		find_peak(probe, probe_cell(probe, PATTERN_RANDWRITE, PAGE_BYTES, in_flight), single);
+	struct cell *peak = peak_of(search, PATTERN_RANDWRITE, PAGE_BYTES, in_flight, single);
 
 	search->findings->write_ratio_4k = compare_sizes(search, peak, single);
 	search->findings->write_iops_peak = cell_estimate(peak);
@@ -172,19 +199,18 @@ static void measure_details(struct search *search)
 	measure_scans(search);
 	watch_glance(probe, watch);
 	measure_light_load(search);
-	if (!has_token_bucket(watch))
+	if (!has_token_bucket(watch) && probe_before(probe, probe->deadline - 2 * probe->pace))
 		sample_large_pages(search);
-	watch_glance(probe, watch);
 	measure_writes(search);
-	measure_commits(probe, search->findings);
 	watch_glance(probe, watch);
+	measure_commits(probe, search->findings);
 	watch_glance(probe, watch);
 }
 
 /* Returns true if what was measured before has turned out to be a burst. */
 static bool review(struct search *search)
 {
-	if (!watch_review(&search->probe, &search->watch))
+	if (!watch_review(&search->probe, &search->watch, outruns_stream(search, search->watch.peak)))
 		return false;
 	*search->findings = no_measurements().findings;
 	if (probe_before(&search->probe, search->probe.deadline - REPEAT_SECONDS))
@@ -211,9 +237,7 @@ static void use_spare_time(struct search *search, double seconds)
 
 	/* The smaller file was in a cache, and so all that was measured on it is void. */
 	if (!known(search->watch.doubts->burst_iops) && cell_rate(search->watch.single) < before / 1.5) {
-		FOR_EACH(cell, probe->cells)
-			if (*cell != search->watch.single && *cell != search->stream)
-				cell_forget(*cell);
+		forget_reads(search);
 		find_read_peak(search);
 	}
 }
@@ -233,20 +257,35 @@ static void collect_points(const struct search *search, struct measurements *res
 	}
 }
 
+/* The peak is an average over the swings; each other rate was taken at some point of one. */
+static void widen_rates(struct findings *findings, double swing)
+{
+	struct estimate *rates[] = {
+		&findings->read_iops_single, &findings->write_iops_peak, &findings->stream_mib_per_s,
+		&findings->buffered_mib_per_s, &findings->prefetch_mib_per_s, &findings->commit_us,
+		&findings->flush_us, &findings->wal_mib_per_s,
+	};
+
+	findings->read_iops_peak = estimate_widen(findings->read_iops_peak, pow(swing, 0.4));
+	FOR_EACH_IN_ARRAY(rate, rates)
+		**rate = estimate_widen(**rate, sqrt(swing));
+}
+
 static void conclude(struct search *search, struct measurements *result)
 {
 	struct findings *findings = &result->findings;
 	const struct watch *watch = &search->watch;
 
-	findings->read_iops_peak = watch_estimate(watch);
+	findings->read_iops_peak = cell_estimate(watch->peak);
 	findings->read_iops_single = cell_estimate(watch->single);
 	findings->stream_mib_per_s = estimate_scale(cell_estimate(search->stream), LAYOUT_STREAM_BYTES / MIB);
 
-	/* Light loads refill a bucket faster than they can be measured, but cannot beat its rate. */
-	if (known(result->doubts.burst_iops)) {
-		findings->read_iops_single = estimate_cap(findings->read_iops_single, findings->read_iops_peak);
-		findings->buffered_mib_per_s = estimate_cap(findings->buffered_mib_per_s, findings->stream_mib_per_s);
-	}
+	/* Light loads can live off a bucket for longer than they are measured, but not for ever. */
+	findings->read_iops_single = estimate_cap(findings->read_iops_single, findings->read_iops_peak);
+	findings->buffered_mib_per_s = estimate_cap(findings->buffered_mib_per_s, findings->stream_mib_per_s);
+	findings->prefetch_mib_per_s = estimate_cap(findings->prefetch_mib_per_s, findings->stream_mib_per_s);
+	if (is_noisy(watch))
+		widen_rates(findings, result->doubts.swing);
 	result->doubts.cpu_bound = search->cpu_bound || is_cpu_bound(&search->probe, watch->peak);
 	result->doubts.token_bucket = has_token_bucket(watch);
 	result->doubts.held_seconds = probe_now(&search->probe) - watch->since;
@@ -260,7 +299,7 @@ bool search_run(struct bench *bench, const struct search_plan *plan,
 	struct search search = {
 		.probe = { .bench = bench,
 			   .error = error,
-			   .deadline = bench->now(bench) + known_or(plan->seconds, SEARCH_MAX_SECONDS - 3),
+			   .deadline = bench->now(bench) + known_or(plan->seconds, SEARCH_MAX_SECONDS - WIND_UP_SECONDS),
 			   .pace = fmin(plan->seconds / UNHURRIED_SECONDS, 1),
 			   .jobs = 1 },
 		.watch.doubts = &result.doubts,
@@ -272,8 +311,10 @@ bool search_run(struct bench *bench, const struct search_plan *plan,
 	search.watch.single = probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, 1);
 	check_cache(&search, plan->rotational);
 	find_read_peak(&search);
+	watch_glance(probe, &search.watch);
 	measure_stream(&search);
-	watch_hold(probe, &search.watch, 0.6);
+	watch_hold(probe, &search.watch, 0.9);
+	probe_settle(probe, search.watch.peak, 0.037, 1.5);
 	if (plan->seconds > 2 * UNHURRIED_SECONDS)
 		use_spare_time(&search, plan->seconds - 2 * UNHURRIED_SECONDS);
 	if (!has_token_bucket(&search.watch))

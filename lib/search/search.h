@@ -9,7 +9,7 @@ struct search_plan {
 };
 
 /* A search that is given no time ends within this. */
-enum { SEARCH_MAX_SECONDS = 28 };
+enum { SEARCH_MAX_SECONDS = 30 };
 
 bool search_run(struct bench *bench, const struct search_plan *plan,
 		struct measurements *ret_measurements, struct error *error);

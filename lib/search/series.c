@@ -20,9 +20,6 @@ static const double student_t[MAX_BATCHES + 2] = {
 	[2] = 6.21, 4.18, 3.50, 3.16, 2.97, 2.84, 2.75, 2.69,
 };
 
-/* The range of a few dozen normal variables is almost never this many standard deviations. */
-static const double LEVEL_RANGE_SIGMAS = 6.5;
-
 static int compare_doubles(const void *a, const void *b)
 {
 	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -124,17 +121,10 @@ static size_t first_flat_level(const double *levels, size_t count, double factor
 	return 0;
 }
 
-struct trend series_trend(struct series series, size_t block, double factor)
+static struct trend trend_of_levels(struct series series, size_t count, double factor, double *work)
 {
-	size_t count = series.count / block < MAX_LEVELS ? series.count / block : MAX_LEVELS;
-	struct trend trend = { .first = UNKNOWN, .lowest = UNKNOWN, .highest = UNKNOWN };
+	struct trend trend = { .lowest = UNKNOWN, .highest = UNKNOWN };
 	double levels[MAX_LEVELS];
-
-	if (count < 2)
-		return trend;
-	double *work = pool_alloc(series.count * sizeof *work);
-	double median_error = 1.2 * scatter_of(series, work) / sqrt((double)series.count / (double)count);
-	factor = fmax(factor, exp(LEVEL_RANGE_SIGMAS * median_error));
 
 	for (size_t i = 0; i < count; i++) {
 		levels[i] = level_of(part_of(series, i, count), work);
@@ -146,4 +136,36 @@ struct trend series_trend(struct series series, size_t block, double factor)
 	trend.first = levels[0];
 	trend.flat_from = series.count * first_flat_level(levels, count, factor) / count;
 	return trend;
+}
+
+/* Short blocks show brief moves, long ones small moves among scattered readings: so each is tried. */
+struct trend series_trend(struct series series, struct sensitivity sensitivity)
+{
+	size_t count = (size_t)fmin(floor((double)series.count / (double)sensitivity.block), MAX_LEVELS);
+	struct trend trend = { .first = UNKNOWN, .lowest = UNKNOWN, .highest = UNKNOWN };
+
+	if (count < 2)
+		return trend;
+	double *work = pool_alloc(series.count * sizeof *work);
+	double scatter = scatter_of(series, work);
+	for (; count >= 2 && !trend.rose && !trend.fell; count = count * 2 / 3) {
+		double median_error = 1.2 * scatter / sqrt((double)series.count / (double)count);
+
+		trend = trend_of_levels(series, count, fmax(sensitivity.factor, exp(sensitivity.sigmas * median_error)), work);
+	}
+	return trend;
+}
+
+bool series_has_spikes(struct series series, struct sensitivity sensitivity)
+{
+	if (series.count < 2 * sensitivity.block)
+		return false;
+	double *work = pool_alloc(series.count * sizeof *work);
+	double factor = fmax(sensitivity.factor, exp(sensitivity.sigmas * scatter_of(series, work)));
+	double ceiling = factor * level_of(series, work);
+
+	FOR_EACH(reading, series)
+		if (reading->value > ceiling)
+			return true;
+	return false;
 }

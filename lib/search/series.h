@@ -34,5 +34,14 @@ struct trend {
 	size_t flat_from; /* the level does not move after this reading */
 };
 
-/* A level is the median of at least `block` readings; a move is a factor of at least `factor`. */
-struct trend series_trend(struct series series, size_t block, double factor);
+/* What counts as a move. */
+struct sensitivity {
+	size_t block;  /* a level is the median of at least so many readings */
+	double factor; /* between two levels */
+	double sigmas; /* and against their sampling error */
+};
+
+struct trend series_trend(struct series series, struct sensitivity sensitivity);
+
+/* Are single readings far above the rest? A stall can slow one; only saved-up credit speeds it. */
+bool series_has_spikes(struct series series, struct sensitivity sensitivity);

@@ -1,16 +1,16 @@
 #include "search/steadiness.h"
 
 /* A brief, small move is reason to look closer; only a lasting, larger one is a finding. */
-enum { HINT_SLICES = 3, PROOF_SECONDS_PER_LEVEL_MS = 300 };
-static const double HINT_FACTOR = 1.06;
-static const double PROOF_FACTOR = 1.12;
+static const struct sensitivity HINT = { .block = 3, .factor = 1.045, .sigmas = 4.5 };
+static const struct sensitivity PROOF = { .block = 3, .factor = 1.1, .sigmas = 6 };
+static const double PROOF_SECONDS = 0.25;
 
 /* A single drop this deep is credit running out; a shallower one may as well be a neighbour. */
 static const double BURST_FACTOR = 1.5;
 
-static const double DIAGNOSIS_SECONDS = 3.5;
+static const double DIAGNOSIS_SECONDS = 3;
 static const double AFTER_DROP_SECONDS = 5;
-static const double AVERAGING_SECONDS = 6;
+static const double AVERAGING_SECONDS = 9;
 static const double DRAIN_SECONDS = 1.5;
 static const double PAUSE_SECONDS = 0.15;
 
@@ -21,19 +21,20 @@ static struct series valid_rates(const struct cell *cell)
 
 static struct trend hinted_trend(struct series rates)
 {
-	return series_trend(rates, HINT_SLICES, HINT_FACTOR);
+	return series_trend(rates, HINT);
 }
 
 static struct trend proven_trend(struct series rates)
 {
-	double slices = PROOF_SECONDS_PER_LEVEL_MS * 1e-3 * (double)rates.count / series_weight(rates);
+	struct sensitivity lasting = PROOF;
 
-	return series_trend(rates, (size_t)fmax(round(slices), HINT_SLICES), PROOF_FACTOR);
+	lasting.block = (size_t)fmax(round(PROOF_SECONDS * (double)rates.count / series_weight(rates)), (double)PROOF.block);
+	return series_trend(rates, lasting);
 }
 
 bool has_dropped(const struct cell *cell)
 {
-	return series_trend(valid_rates(cell), 2, PROOF_FACTOR).fell;
+	return series_trend(valid_rates(cell), (struct sensitivity){ 2, PROOF.factor, HINT.sigmas }).fell;
 }
 
 /* After a deep drop the queue is far longer than the disk needs, and slices take too long. */
@@ -60,7 +61,8 @@ void watch_glance(struct probe *probe, struct watch *watch)
 {
 	/* Next to other work, a token bucket would give its burst rate. */
 	if (!has_token_bucket(watch) && !is_noisy(watch))
-		watch_hold(probe, watch, 0.05);
+		for (size_t i = 0; i < HINT.block; i++)
+			probe_take(probe, watch->peak);
 }
 
 static void note_swing(struct watch *watch, struct trend trend)
@@ -99,11 +101,13 @@ static bool rebounds(struct probe *probe, const struct cell *peak)
 	const double rebound = 1.1;
 	double before = plain_rate(probe, peak);
 
-	for (int round = 0; round < 3; round++) {
+	for (int rounds_left = 3; rounds_left-- > 0;) {
 		probe_run(probe, (struct trial){ .pattern = PATTERN_IDLE, .seconds = PAUSE_SECONDS });
 		double after = plain_rate(probe, peak);
 		if (!(after > rebound * before))
 			return false;
+		if (rounds_left == 0 || (rounds_left == 1 && after > 1.3 * before))
+			break;
 
 		double end = probe_after(probe, DRAIN_SECONDS);
 		do
@@ -147,7 +151,7 @@ static bool is_one_deep_drop(struct series rates, struct trend trend)
 	double after = series_estimate(series_from(rates, trend.flat_from)).value;
 
 	return !trend.rose && trend.first > BURST_FACTOR * after &&
-	       proven_trend(before).highest < PROOF_FACTOR * trend.first * PROOF_FACTOR;
+	       proven_trend(before).highest < PROOF.factor * trend.first * PROOF.factor;
 }
 
 /* Returns true for a burst. Readings from `unbroken` on were taken under constant load. */
@@ -170,7 +174,6 @@ static bool explain(struct probe *probe, struct watch *watch, size_t unbroken, b
 	if (trend.rose || trend.fell) {
 		note_swing(watch, trend);
 		peak->first = unbroken;
-		watch_hold(probe, watch, AVERAGING_SECONDS);
 	}
 	return false;
 }
@@ -183,37 +186,46 @@ static void review_bucket(struct probe *probe, struct watch *watch)
 	if (!probe_before(probe, INFINITY))
 		return;
 	watch_sustain(probe, watch, again);
-	if (cell_rate(watch->peak) > PROOF_FACTOR * cell_rate(again))
+	if (cell_rate(watch->peak) > PROOF.factor * cell_rate(again))
 		watch->doubts->swing = cell_rate(watch->peak) / cell_rate(again);
 }
 
-bool watch_review(struct probe *probe, struct watch *watch)
+static bool has_moved(const struct watch *watch)
+{
+	struct series recent = series_from(watch->peak->rates, watch->reviewed);
+	struct trend hint = hinted_trend(recent);
+
+	return hint.rose || hint.fell || series_has_spikes(recent, PROOF);
+}
+
+static bool diagnose(struct probe *probe, struct watch *watch)
 {
 	struct cell *peak = watch->peak;
 	size_t unbroken = peak->rates.count;
-	struct trend hint = hinted_trend(series_from(peak->rates, watch->reviewed));
-
-	if (has_token_bucket(watch) && !is_noisy(watch))
-		review_bucket(probe, watch);
-	if (has_token_bucket(watch) || is_noisy(watch) || !(hint.rose || hint.fell))
-		return false;
 
 	watch_hold(probe, watch, DIAGNOSIS_SECONDS);
 	watch->doubts->token_bucket = probe_before(probe, INFINITY) && rebounds(probe, peak);
 	bool burst = explain(probe, watch, unbroken, has_token_bucket(watch));
 
 	/* Some readings overlap, so that a move from the present level will show. */
-	watch->reviewed = (size_t)fmax((double)peak->rates.count - 4 * HINT_SLICES, (double)peak->first);
+	watch->reviewed = (size_t)fmax((double)peak->rates.count - 4 * (double)HINT.block, (double)peak->first);
 	return burst;
 }
 
-struct estimate watch_estimate(const struct watch *watch)
+bool watch_review(struct probe *probe, struct watch *watch, bool suspect)
 {
-	struct estimate peak = cell_estimate(watch->peak);
+	bool burst = false;
 
-	if (is_noisy(watch)) {
-		peak.low = fmin(peak.low, peak.value / sqrt(watch->doubts->swing));
-		peak.high = fmax(peak.high, peak.value * sqrt(watch->doubts->swing));
+	if (!is_noisy(watch) && has_token_bucket(watch))
+		review_bucket(probe, watch);
+	else if (!is_noisy(watch) && (suspect || has_moved(watch)))
+		burst = diagnose(probe, watch);
+
+	/* A wandering rate has only an average, and that takes time. */
+	double watched = series_weight(valid_rates(watch->peak));
+	if (is_noisy(watch) && watched < AVERAGING_SECONDS * probe->pace) {
+		watch_hold(probe, watch, AVERAGING_SECONDS - watched / probe->pace);
+		note_swing(watch, proven_trend(valid_rates(watch->peak)));
 	}
-	return peak;
+	return burst;
 }

@@ -28,16 +28,13 @@ void watch_hold(struct probe *probe, struct watch *watch, double seconds);
 void watch_glance(struct probe *probe, struct watch *watch);
 
 /*
- * If the peak has moved, takes the time to find the cause. Returns true if all else that has been
+ * If the peak has moved, or is `suspect`, takes the time to find the cause. Returns true if all else that has been
  * measured was a burst, in which case those cells are now empty.
  */
-bool watch_review(struct probe *probe, struct watch *watch);
+bool watch_review(struct probe *probe, struct watch *watch, bool suspect);
 
 /* Measures a cell anew, without pause, until any token bucket is empty. */
 void watch_sustain(struct probe *probe, struct watch *watch, struct cell *cell);
 
 /* Has this cell's rate dropped since its first slices? */
 bool has_dropped(const struct cell *cell);
-
-/* The peak, with an interval that covers its wandering. */
-struct estimate watch_estimate(const struct watch *watch);

@@ -97,7 +97,7 @@ bool sweep_run(struct bench *bench, const struct sweep_plan *plan,
 			return false;
 
 		/* A rate that fell and stayed down was a burst. */
-		struct trend trend = series_trend(cell.rates, 1, 1.15);
+		struct trend trend = series_trend(cell.rates, (struct sensitivity){ 1, 1.15, 6 });
 		if (trend.fell && !trend.rose)
 			cell.first = trend.flat_from;
 		APPEND(result.points, cell_point(&cell));

@@ -32,6 +32,7 @@ static const struct attribute {
 	{ "queue/minimum_io_size", FIELD(minimum_io_bytes), POSITIVE, 1 },
 	{ "queue/optimal_io_size", FIELD(optimal_io_bytes), POSITIVE, 1 },
 	{ "queue/read_ahead_kb", FIELD(read_ahead_bytes), NUMBER, KIB },
+	{ "queue/nr_requests", FIELD(queue_requests), POSITIVE, 1 },
 	{ "queue/rotational", FIELD(rotational), NUMBER, 1 },
 	{ "queue/write_cache", FIELD(write_cache), TEXT, 0 },
 	{ "queue/fua", FIELD(fua), NUMBER, 1 },

@@ -42,6 +42,7 @@ struct device {
 	double optimal_io_bytes;
 	double alignment_offset;
 	double read_ahead_bytes;
+	double queue_requests;
 	double rotational;
 	const char *write_cache;
 	double fua;
@@ -135,6 +136,9 @@ struct device_list volume_leaves(const struct volume *volume);
 bool volumes_share_device(const struct volume *a, const struct volume *b);
 bool volume_is_in_memory(const struct volume *volume);
 bool volume_claims_to_rotate(const struct volume *volume);
+
+/* How many requests one thread can have queued before the kernel makes it wait; or UNKNOWN. */
+double device_queue_capacity(const struct device *device);
 
 /* The option's value, "" if it has none, or NULL if it is not set. */
 const char *filesystem_option(const struct filesystem *filesystem, const char *name);

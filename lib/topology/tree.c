@@ -85,6 +85,20 @@ bool volume_claims_to_rotate(const struct volume *volume)
 	return false;
 }
 
+/* md, device-mapper and multipath heads have no queue, whatever older kernels say. */
+double device_queue_capacity(const struct device *device)
+{
+	double capacity = 0;
+
+	if (!device || device->paths > 0)
+		return UNKNOWN;
+	if (device->members.count == 0 || same(device->kind, "loop"))
+		return device->queue_requests;
+	FOR_EACH(member, device->members)
+		capacity += device_queue_capacity(member);
+	return capacity;
+}
+
 const char *filesystem_option(const struct filesystem *filesystem, const char *name)
 {
 	char *value = NULL;

@@ -189,6 +189,7 @@ struct bench *simulator_new(const char *words)
 		if (!configure(sim, *word))
 			return NULL;
 
+	sim->bench.queue_capacity = sim->max_depth;
 	sim->random = (uint64_t)sim->seed;
 	sim->layout = layout_plan((uint64_t)(sim->model.size_gib * GIB / 4));
 	sim->base = random_below(&sim->random, 1024) << 20;
