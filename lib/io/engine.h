@@ -16,6 +16,7 @@ struct request {
 	unsigned slot;
 	unsigned target;
 	bool write;
+	bool alone; /* submitted by itself, or the kernel would merge it with its neighbours */
 };
 
 struct completion {

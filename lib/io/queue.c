@@ -77,6 +77,7 @@ static void aim(struct run *run, struct request *request)
 		request->offset = *run->filled;
 	} else if (pattern == PATTERN_READ || pattern == PATTERN_WRITE) {
 		request->offset = (queue->run_cursor + bytes - 1) / bytes * bytes % run->limit;
+		request->alone = true;
 		queue->run_cursor = request->offset + bytes;
 	} else {
 		uint64_t address = random_below(&queue->random, run->limit) & ~(bytes - UINT64_C(1));

@@ -39,8 +39,12 @@ static int exchange(struct engine *engine, const struct request *requests, unsig
 	unsigned head;
 	unsigned done = 0;
 
-	for (unsigned i = 0; i < count; i++)
+	for (unsigned i = 0; i < count; i++) {
 		prepare(uring, &requests[i]);
+		/* If this fails, the request stays queued, and the next call says why. */
+		if (requests[i].alone && i + 1 < count)
+			(void)io_uring_submit(&uring->ring);
+	}
 	int result = io_uring_submit_and_wait(&uring->ring, wanted);
 	if (result < 0 && result != -EINTR)
 		return result;

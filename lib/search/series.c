@@ -4,7 +4,7 @@
 
 #include "base/pool.h"
 
-enum { MAX_BATCHES = 8, MAX_LEVELS = 48 };
+enum { MAX_BATCHES = 8, MAX_LEVELS = 48, MAX_RARE = 8 };
 
 /* Stands in for one more batch, so that two readings which agree by luck do not end a test. */
 static const double PRIOR_SCATTER = 0.02;
@@ -47,20 +47,25 @@ double series_weight(struct series series)
 	return weight;
 }
 
-/* One stall or stroke of luck counts only as much as the runner-up. Several count in full. */
+/*
+ * A rare stall or stroke of luck counts only as much as the most extreme of the other readings.
+ * Stalls that recur count in full, being part of the disk's speed.
+ */
 static void find_limits(struct series series, double *ret_floor, double *ret_ceiling)
 {
-	double lowest[2] = { INFINITY, INFINITY };
-	double highest[2] = { 0, 0 };
+	size_t rare = series.count < 5 ? 0 : (size_t)fmin(1 + (double)series.count / 25, MAX_RARE);
+	double lowest[MAX_RARE + 1];
+	double highest[MAX_RARE + 1] = { 0 };
 
-	FOR_EACH(reading, series) {
-		lowest[1] = fmin(lowest[1], fmax(lowest[0], reading->value));
-		lowest[0] = fmin(lowest[0], reading->value);
-		highest[1] = fmax(highest[1], fmin(highest[0], reading->value));
-		highest[0] = fmax(highest[0], reading->value);
-	}
-	*ret_floor = lowest[series.count >= 5];
-	*ret_ceiling = highest[series.count >= 5];
+	for (size_t i = 0; i <= rare; i++)
+		lowest[i] = INFINITY;
+	FOR_EACH(reading, series)
+		for (size_t i = rare + 1; i-- > 0;) {
+			lowest[i] = fmin(lowest[i], i ? fmax(lowest[i - 1], reading->value) : reading->value);
+			highest[i] = fmax(highest[i], i ? fmin(highest[i - 1], reading->value) : reading->value);
+		}
+	*ret_floor = lowest[rare];
+	*ret_ceiling = highest[rare];
 }
 
 static double mean_within(struct series series, double floor, double ceiling)

@@ -42,12 +42,15 @@ static void hold_at_fitting_depth(struct probe *probe, const struct watch *watch
 				  double seconds)
 {
 	double end = probe_after(probe, seconds);
+	double rate = UNKNOWN;
 
 	do {
-		double rate = probe_take(probe, cell);
+		double before = rate;
 
-		while (cell->last.seconds > 0.1 && cell->trial.depth > 2 &&
-		       cell_in_flight(cell) > 32 * rate / cell_rate(watch->single))
+		/* Going by the better of two slices, so that one stall changes nothing. */
+		rate = probe_take(probe, cell);
+		if (cell->last.seconds > 0.1 && cell->trial.depth > 4 && known(before) &&
+		    cell_in_flight(cell) > 32 * fmax(rate, before) / cell_rate(watch->single))
 			cell->trial.depth /= 2;
 	} while (probe_before(probe, end));
 }

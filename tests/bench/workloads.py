@@ -1,10 +1,11 @@
 """The tables and workloads of the server benchmark. Every workload returns seconds."""
 import concurrent.futures
 import contextlib
+import os
 import statistics
 import time
 
-from support import postgres
+from support import disks, postgres
 
 # `k` is uncorrelated with the heap. Sparse reads go to the large table, so that a scan cannot
 # warm it; dense ones go to the small table, so that a bad plan ends in seconds.
@@ -30,9 +31,15 @@ def scan(table, rows, start=1000):
     return f"SELECT sum(length(pad)) FROM {table} WHERE k >= {start} AND k < {start + rows}"
 
 
-def join(rows, inner):
-    return (f"SELECT sum(length(b.pad)) FROM large a JOIN {inner} b ON b.id = a.id %"
-            f" {ROWS[inner]} WHERE a.k < {rows}")
+def lookups(count):
+    """A join that the planner makes a nested loop or a hash, as random_page_cost says."""
+    return (f"SELECT sum(length(pad)) FROM generate_series(1, {count}) g"
+            f" JOIN small ON id = g * 7919 % {ROWS['small']}")
+
+
+def join(rows):
+    return ("SELECT sum(length(b.pad)) FROM large a JOIN large b ON b.id = a.id + 0"
+            f" WHERE a.k < {rows}")
 
 
 def timed(cursor, statement):
@@ -41,36 +48,48 @@ def timed(cursor, statement):
     return time.perf_counter() - start
 
 
+def fastest(run, statement, cached):
+    """A cached query is so quick that it is timed in batches, and the best of a few counts."""
+    once = run(statement)
+    if not cached:
+        return once
+    batch = max(1, round(0.01 / run(statement)))
+    return min(run(f"{statement};" * batch) / batch for _ in range(3))
+
+
 def one(statement, *preparation):
-    def workload(cluster, repeats=1):
+    def workload(cluster, cached=False):
         with contextlib.closing(cluster.connect()) as connection:
             cursor = connection.cursor()
             for step in preparation:
                 cursor.execute(step)
             if statement.startswith("SELECT"):
                 cursor.execute(f"EXPLAIN {statement}")  # Loads the catalogs.
-            return min(timed(cursor, statement) for _ in range(repeats))
+            return fastest(lambda text: timed(cursor, text), statement, cached)
     return workload
 
 
 def together(sessions, rows):
-    def workload(cluster, repeats=1):
+    statement = (f"SELECT sum(length(pad)) FROM large WHERE k >= {rows} * SESSION"
+                 f" AND k < {rows} * (SESSION + 1)")
+
+    def workload(cluster, cached=False):
         cursors = [cluster.connect().cursor() for _ in range(sessions)]
-        scans = [scan("large", rows, 1000 + i * rows) for i in range(sessions)]
-        for cursor, statement in zip(cursors, scans):
-            cursor.execute(f"EXPLAIN {statement}")
-        times = []
+
+        def run(text):
+            start = time.perf_counter()
+            list(pool.map(timed, cursors,
+                          (text.replace("SESSION", str(i + 50)) for i in range(sessions))))
+            return time.perf_counter() - start
+
         with concurrent.futures.ThreadPoolExecutor(sessions) as pool:
-            for _ in range(repeats):
-                start = time.perf_counter()
-                list(pool.map(timed, cursors, scans))
-                times.append(time.perf_counter() - start)
-        return min(times)
+            run(f"EXPLAIN {statement}")
+            return fastest(run, statement, cached)
     return workload
 
 
 def point_beside(sessions):
-    """The 99th percentile of a one-row lookup while other sessions run range scans."""
+    """The 99th percentile of a one-row lookup while other sessions run bitmap scans."""
     def workload(cluster):
         end = time.perf_counter() + 0.8
 
@@ -83,7 +102,8 @@ def point_beside(sessions):
         with concurrent.futures.ThreadPoolExecutor(sessions) as pool:
             for session in range(sessions):
                 pool.submit(repeat, lambda i, first=session * 50_000:
-                            scan("large", 200, 1000 + first + 200 * i))
+                            "SET enable_indexscan = off;"
+                            + scan("large", 200, 1000 + first + 200 * i))
             times = repeat(lambda i: f"SELECT pad FROM large WHERE id = {1 + i * 7919 % 999_983}")
         return statistics.quantiles(times * 2, n=100, method="inclusive")[-1]
     return workload
@@ -98,12 +118,16 @@ QUERIES = {
     "sparse range": one(scan("large", 200)),
     "middle range": one(scan("small", 400)),
     "dense range": one(scan("small", 8000)),
-    "join": one(join(100, "large")),
+    "join": one(join(100)),
     "sequential": one("SELECT sum(length(pad)) FROM small"),
 }
 READS = {
     **QUERIES,
-    "wide join": one(join(250, "small")),
+    "half range": one(scan("small", 3000)),
+    "densest range": one(scan("small", 14000)),
+    "200 lookups": one(lookups(200)),
+    "700 lookups": one(lookups(700)),
+    "3000 lookups": one(lookups(3000)),
     "limit": one("SELECT pad FROM large WHERE k BETWEEN 5000 AND 6000 OR k < 500 LIMIT 10"),
     "8 scans": together(8, 40),
     "32 scans": together(32, 20),
@@ -116,6 +140,8 @@ COLD = {
     "point beside 1": point_beside(1),
     "point beside 8": point_beside(8),
 }
+# Larger than shared_buffers, so that even cached it goes through the I/O workers.
+CACHED = {**READS, "large range": one(scan("large", 60000))}
 WRITES = {"pgbench 1": pgbench(1), "pgbench 16": pgbench(16)}
 
 
@@ -143,7 +169,33 @@ class Bench:
 
     def cached(self, settings):
         with self.cluster.running({**SERVER, **settings}):
-            times = {f"cached {name}": workload(self.cluster, 7)
-                     for name, workload in READS.items()}
-            times.update({name: workload(self.cluster) for name, workload in WRITES.items()})
-        return times
+            return {f"cached {name}": workload(self.cluster, True)
+                    for name, workload in CACHED.items()}
+
+    def writes(self, settings):
+        with self.cluster.running({**SERVER, **settings}):
+            return {name: workload(self.cluster) for name, workload in WRITES.items()}
+
+
+def interleaved(configurations, measure, rounds):
+    """{configuration: {workload: median}}. Configurations that are alike share their runs."""
+    distinct = [each for i, each in enumerate(configurations.values())
+                if each not in list(configurations.values())[:i]]
+    runs = [[] for _ in distinct]
+    for round_number in range(rounds):
+        for i in range(len(distinct))[::1 if round_number % 2 else -1]:
+            runs[i].append(measure(distinct[i]))
+    return {name: {workload: statistics.median(run[workload] for run in runs[distinct.index(each)])
+                   for workload in runs[distinct.index(each)][0]}
+            for name, each in configurations.items()}
+
+
+@contextlib.contextmanager
+def place(disk):
+    """A folder on a modelled disk, or in a real directory, and a way to load data quickly."""
+    if os.path.isdir(disk):
+        with postgres.user_folder(disk) as folder:
+            yield folder, contextlib.nullcontext
+    else:
+        with disks.mounted(*disk.split()) as mount:
+            yield mount.path, mount.at_full_speed

@@ -3,6 +3,7 @@ import contextlib
 import os
 import pathlib
 import pwd
+import re
 import shutil
 import signal
 import subprocess
@@ -70,6 +71,11 @@ class Cluster:
                 cursor.execute(statement)
             return cursor.fetchall() if cursor.description else None
 
+    def from_file(self, name):
+        """The settings in force that come from this configuration file."""
+        return dict(self.sql("SELECT name, current_setting(name) FROM pg_settings"
+                             f" WHERE sourcefile LIKE '%{name}'"))
+
     def pgbench(self, *arguments):
         """Transactions a second, or None after a load."""
         output = self.program("pgbench", "-h", self.socket, "-U", "postgres", *arguments,
@@ -98,6 +104,10 @@ class Cluster:
         except psycopg2.OperationalError:
             return False
         return True
+
+
+def settings_in(fragment):
+    return dict(re.findall(r"^(\w+) = (\S+)", fragment, re.MULTILINE))
 
 
 def evict(path):

@@ -1,0 +1,139 @@
+"""Real servers with the defaults, PGTune's settings, ours, and the best that a sweep finds."""
+import argparse
+import itertools
+import statistics
+
+import workloads
+from support import disks, postgres, program
+
+HARM = 1.25
+BESIDE = ("point beside 1", "point beside 8")
+SCANS = ("half range", "densest range")
+
+
+def pgtune(found, major):
+    """PGTune (commit 7caef27) for a mixed workload, with the disk type that a user would pick."""
+    spinning = found["topology"]["device"]["rotational"]
+    settings = {"effective_io_concurrency": 2 if spinning else 200,
+                "random_page_cost": 4 if spinning else 1.1,
+                "min_wal_size": "1GB", "max_wal_size": "4GB"}
+    if found["server"]["has_lz4"]:
+        settings["wal_compression"] = "lz4"
+    if major >= 18:
+        settings["io_method"] = "io_uring"
+    return settings
+
+
+def speedup(times, base):
+    return statistics.geometric_mean(base[name] / times[name] for name in workloads.QUERIES)
+
+
+def chosen(*names):
+    return {name: workloads.COLD[name] for name in (*workloads.QUERIES, *names)}
+
+
+def sweep(bench, major):
+    """The fastest settings, in one run each, of those that do no harm."""
+    tests = chosen(*SCANS, BESIDE[0])
+    default = bench.cold({}, tests)
+    best, most = {}, 1
+    for depth in (2, 8, 16, 32, 64):
+        settings = {"effective_io_concurrency": depth}
+        if major == 18:
+            settings = {"effective_io_concurrency": max(depth, 16), "io_workers": min(depth, 32)}
+        times = bench.cold(settings, tests)
+        harmless = all(times[name] < (2.5 if name in BESIDE else HARM) * default[name]
+                       for name in tests)
+        if harmless and speedup(times, default) > most:
+            best, most = settings, speedup(times, default)
+    return best
+
+
+def advised(record, bindir, *options):
+    return program.settings(program.record(f"--load={record}", f"--pg-bindir={bindir}", *options))
+
+
+def report_harm(title, times, default):
+    ratios = {name: times[name] / default[name] for name in times if name not in BESIDE}
+    worst, best = max(ratios, key=ratios.get), min(ratios, key=ratios.get)
+    print(f"  {title}: at worst {ratios[worst]:.2f} times the default's time ({worst});"
+          f" at best {ratios[best]:.2f} ({best})")
+
+
+def measure_cold(bench, configurations, rounds):
+    """Only the defaults and ours need every workload."""
+    everything = [configurations[name] for name in ("default", "ours", "ours, 1 TB")]
+    cold = workloads.interleaved(
+        configurations, lambda settings: bench.cold(
+            settings, workloads.COLD if settings in everything else chosen(*BESIDE)), rounds)
+    ours = cold["ours, 1 TB"]
+    print("  cold queries, speed-up of ours over:", ", ".join(
+        f"{name} {speedup(ours, cold[name]):.2f}" for name in ("default", "PGTune", "best")))
+    for name in ("ours", "ours, 1 TB"):
+        report_harm(f"cold, {name}", cold[name], cold["default"])
+    for name in BESIDE:
+        print(f"  {name}: p99 {ours[name] / cold['default'][name]:.2f} times the default's,"
+              f" {ours[name] / cold['PGTune'][name]:.2f} times PGTune's", flush=True)
+
+
+def measure_cached(bench, configurations, rounds):
+    for measure, names, times in ((bench.cached, ("ours", "ours, 1 GB"), 2 * rounds - 1),
+                                  (bench.writes, ("ours",), rounds)):
+        found = workloads.interleaved({name: configurations[name] for name in ("default", *names)},
+                                      measure, times)
+        for name in names:
+            report_harm(f"{measure.__name__}, {name}", found[name], found["default"])
+
+
+def compare(disk, bindir, arguments):
+    with workloads.place(disk) as (folder, quickly), postgres.user_folder() as elsewhere:
+        record = elsewhere / "record.json"
+        found = program.record(f"--pg-bindir={bindir}", f"--save={record}", folder)
+        major, findings = found["server"]["major"], program.values(found)
+        cluster = postgres.Cluster(bindir, folder / "data")
+        with quickly():
+            workloads.load(cluster.initdb())
+            bench = workloads.Bench(cluster)
+        configurations = {
+            "default": {}, "PGTune": pgtune(found, major), "ours": advised(record, bindir),
+            "ours, 1 TB": advised(record, bindir, "--data-size=1TB"),
+            "best": {} if arguments.no_sweep else sweep(bench, major)}
+        print(f"{disk}, PostgreSQL {major}:"
+              f" K = {findings['read_iops_peak'] / findings['read_iops_single']:.1f}")
+        print("  ours, 1 TB:", configurations["ours, 1 TB"], "best:", configurations["best"])
+        measure_cold(bench, configurations, arguments.rounds)
+        with quickly():
+            bench.warm()
+        configurations["ours, 1 GB"] = advised(record, bindir, "--data-size=1GB")
+        measure_cached(bench, configurations, arguments.rounds)
+
+
+def parallel_disks(first_seed):
+    """Steady random disks that serve at least 15 reads at once."""
+    for seed in itertools.count(first_seed):
+        disk = disks.draw(seed)
+        latency = (disk["read_us"] + disk.get("seek_us", 0)) / 1e6
+        cap = min(disk.get("iops", 1e9), disk["mibps"] * 2**20 / max(disk["page"], 8192))
+        if disks.is_steady(disk) and min(disk["channels"], cap * latency) >= 15:
+            yield " ".join(disks.words(disk))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("disks", nargs="*", help="modeldisk descriptions, or directories")
+    parser.add_argument("--draw", nargs=2, type=int, default=(0, 0), metavar=("SEED", "COUNT"))
+    parser.add_argument("--versions", default="15,18")
+    parser.add_argument("--pg-bindir")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--no-sweep", action="store_true")
+    arguments = parser.parse_args()
+    bindirs = ([arguments.pg_bindir] if arguments.pg_bindir
+               else [postgres.find_bindir(major) for major in arguments.versions.split(",")])
+    drawn = itertools.islice(parallel_disks(arguments.draw[0]), arguments.draw[1])
+    for disk in (*arguments.disks, *drawn):
+        for bindir in bindirs:
+            compare(disk, bindir, arguments)
+
+
+if __name__ == "__main__":
+    main()
