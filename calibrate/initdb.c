@@ -20,16 +20,23 @@ static bool check_empty(const char *path, struct error *error)
 	if (!directory || stat(path, &status) != 0)
 		return fail(error, "could not access \"%s\": %m", path);
 	if (known(cluster_major(path)))
-		return fail_with_hint(error, "Leave out --initdb to get advice for it.", "\"%s\" already holds a cluster", path);
+		return fail_with_hint(error, "Leave out --initdb to get advice for it.",
+				      "\"%s\" already holds a cluster", path);
 	for (const struct dirent *entry; (entry = readdir(directory));)
 		if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
-			return fail_with_hint(error, "initdb needs a directory that is empty, or does not exist yet.",
-					      "directory \"%s\" is not empty: it holds \"%s\"", path, entry->d_name);
-	return status.st_uid == geteuid() ||
-	       fail(error, "directory \"%s\" belongs to another user, so initdb cannot set its permissions", path);
+			return fail_with_hint(
+				error,
+				"initdb needs a directory that is empty, or does not exist yet.",
+				"directory \"%s\" is not empty: it holds \"%s\"", path,
+				entry->d_name);
+	return status.st_uid == geteuid() || fail(error,
+						  "directory \"%s\" belongs to another user, so "
+						  "initdb cannot set its permissions",
+						  path);
 }
 
-static bool check_target(const char *path, const struct options *options, const char **ret_absolute, struct error *error)
+static bool check_target(const char *path, const struct options *options, const char **ret_absolute,
+			 struct error *error)
 {
 	const char *outputs[] = { options->output, options->save };
 	struct volume volume;
@@ -38,20 +45,26 @@ static bool check_target(const char *path, const struct options *options, const 
 		return false;
 	*ret_absolute = volume.directory;
 	if (same(volume.directory, volume.filesystem.mount_point))
-		return fail_with_hint(error, format("Use a subdirectory, such as %s.", shell_word(format("%s/data", volume.directory))),
+		return fail_with_hint(error,
+				      format("Use a subdirectory, such as %s.",
+					     shell_word(format("%s/data", volume.directory))),
 				      "\"%s\" is a mount point", volume.directory);
 	if (!same(volume.directory, volume.measured))
-		return access(volume.measured, W_OK | X_OK) == 0 || fail(error, "could not create \"%s\": %m", volume.directory);
+		return access(volume.measured, W_OK | X_OK) == 0 ||
+		       fail(error, "could not create \"%s\": %m", volume.directory);
 	FOR_EACH_IN_ARRAY(output, outputs)
-		if (*output && !same(*output, "-") && same(real_path(parent_of(*output)), volume.directory))
+		if (*output && !same(*output, "-") &&
+		    same(real_path(parent_of(*output)), volume.directory))
 			return fail(error, "\"%s\" would be inside the new cluster", *output);
 	return check_empty(volume.directory, error);
 }
 
-/* Would this word make initdb work somewhere that we did not measure? Long options may be cut short. */
+/* Would this word make initdb work somewhere that we did not measure? Long options may be cut
+ * short. */
 static bool moves_cluster(const char *word)
 {
-	return starts_with(word, "-D") || starts_with(word, "-X") || starts_with(word, "--pg") || starts_with(word, "--wald");
+	return starts_with(word, "-D") || starts_with(word, "-X") || starts_with(word, "--pg") ||
+	       starts_with(word, "--wald");
 }
 
 /* With --show, initdb reads its options and stops. */
@@ -80,10 +93,12 @@ bool initdb_prepare(const struct options *options, const struct server *server,
 	const char *wal = NULL;
 
 	if (geteuid() == 0)
-		return fail_with_hint(error, "Run this as the user who will own the server, such as postgres.",
-				      "initdb cannot be run as root");
+		return fail_with_hint(
+			error, "Run this as the user who will own the server, such as postgres.",
+			"initdb cannot be run as root");
 	if (!server->is_here)
-		return fail_with_hint(error, "Install the server, or name it with --pg-bindir.", "could not find initdb");
+		return fail_with_hint(error, "Install the server, or name it with --pg-bindir.",
+				      "could not find initdb");
 	if (!check_target(options->directory, options, &cluster.directory, error) ||
 	    (options->wal_directory && !check_target(options->wal_directory, options, &wal, error)))
 		return false;
@@ -96,7 +111,9 @@ bool initdb_prepare(const struct options *options, const struct server *server,
 		APPEND(cluster.command, format("--waldir=%s", wal));
 	FOR_EACH(word, options->initdb_options) {
 		if (moves_cluster(*word))
-			return fail_with_hint(error, "Give the directory and --waldir before \"--\", so that they are measured.",
+			return fail_with_hint(error,
+					      "Give the directory and --waldir before \"--\", so "
+					      "that they are measured.",
 					      "initdb option \"%s\" is not allowed here", *word);
 		APPEND(cluster.command, *word);
 	}
@@ -120,7 +137,9 @@ void initdb_defer_to_user(const struct new_cluster *cluster, struct advice *advi
 
 	FOR_EACH(setting, advice->settings)
 		if (user_decides(cluster, setting->name))
-			APPEND(advice->withheld, (struct setting){ .name = setting->name, .reason = "Your initdb options decide it." });
+			APPEND(advice->withheld,
+			       (struct setting){ .name = setting->name,
+						 .reason = "Your initdb options decide it." });
 		else
 			APPEND(kept, *setting);
 	advice->settings = kept;
@@ -138,7 +157,8 @@ static bool write_file(const char *path, const char *text, mode_t mode, struct e
 }
 
 /* Not initdb's own -c include=, which breaks its probes for max_connections and shared_buffers. */
-static bool install_fragment(const struct new_cluster *cluster, const char *fragment, struct error *error)
+static bool install_fragment(const struct new_cluster *cluster, const char *fragment,
+			     struct error *error)
 {
 	const char *main_path = format("%s/postgresql.conf", cluster->directory);
 	const char *fragment_path = format("%s/" FRAGMENT_NAME, cluster->directory);
@@ -148,14 +168,17 @@ static bool install_fragment(const struct new_cluster *cluster, const char *frag
 
 	if (!original || stat(main_path, &status) != 0)
 		return fail(error, "could not read \"%s\": %m", main_path);
-	const char *extended = format("%s\n\ninclude '" FRAGMENT_NAME "'\t\t# storage settings from pg-calibrate\n", original);
+	const char *extended = format("%s\n\ninclude '" FRAGMENT_NAME
+				      "'\t\t# storage settings from pg-calibrate\n",
+				      original);
 	if (write_file(fragment_path, fragment, status.st_mode, error) &&
 	    write_file(main_path, extended, status.st_mode, error) &&
 	    cluster_check(cluster->server, cluster->directory, error))
 		return true;
 
 	/* If the include cannot be taken out, its file has to stay. */
-	if (same(read_text("%s", main_path), original) || write_file(main_path, format("%s\n", original), status.st_mode, &ignored))
+	if (same(read_text("%s", main_path), original) ||
+	    write_file(main_path, format("%s\n", original), status.st_mode, &ignored))
 		(void)unlink(fragment_path);
 	error->hint = "The cluster was created, with PostgreSQL's default settings.";
 	return false;

@@ -24,8 +24,8 @@ static const char *wal_directory_of(const struct options *options)
 	const char *link = format("%s/pg_wal", options->directory);
 	struct stat status;
 
-	if (!options->wal_directory && known(cluster_major(options->directory)) && lstat(link, &status) == 0 &&
-	    S_ISLNK(status.st_mode))
+	if (!options->wal_directory && known(cluster_major(options->directory)) &&
+	    lstat(link, &status) == 0 && S_ISLNK(status.st_mode))
 		return link;
 	return options->wal_directory;
 }
@@ -60,18 +60,20 @@ static double span_bytes(const struct options *options, const struct volume *vol
 }
 
 /* Only these give a file's extents as plain offsets into one device. */
-static bool choose_raw_device(const struct volume *volume, struct disk_setup *setup, struct error *error)
+static bool choose_raw_device(const struct volume *volume, struct disk_setup *setup,
+			      struct error *error)
 {
 	const char *type = volume->filesystem.type;
 
 	if (!volume->device || !(starts_with(type, "ext") || same(type, "xfs")))
-		return fail(error, "--raw needs ext4 or XFS on a block device, but \"%s\" is on %s", volume->measured,
-			    text_or(type, "an unknown filesystem"));
+		return fail(error, "--raw needs ext4 or XFS on a block device, but \"%s\" is on %s",
+			    volume->measured, text_or(type, "an unknown filesystem"));
 	setup->raw_device = format("/dev/%s", volume->device->name);
 	return true;
 }
 
-static struct bench *open_disk(const struct options *options, struct record *record, struct error *error)
+static struct bench *open_disk(const struct options *options, struct record *record,
+			       struct error *error)
 {
 	const struct volume *data = &record->data;
 	struct disk_setup setup = {
@@ -79,8 +81,9 @@ static struct bench *open_disk(const struct options *options, struct record *rec
 		.wal_directory = wal_volume(record)->measured,
 		.engine = options->engine,
 		.max_bytes = (uint64_t)span_bytes(options, data),
-		.sector_bytes = (unsigned)fmax(data->device ? data->device->logical_block_bytes : UNKNOWN,
-					       same(data->filesystem.type, "tmpfs") ? 512 : 4096),
+		.sector_bytes =
+			(unsigned)fmax(data->device ? data->device->logical_block_bytes : UNKNOWN,
+				       same(data->filesystem.type, "tmpfs") ? 512 : 4096),
 		.in_memory = volume_is_in_memory(data),
 		.cpus = record->machine.cpus,
 		.queue_capacity = device_queue_capacity(data->device),
@@ -93,26 +96,31 @@ static struct bench *open_disk(const struct options *options, struct record *rec
 	if (!bench)
 		return NULL;
 	record->run.engine = engine_names[facts.engine];
-	record->run.engine_refused = options->engine == ENGINE_ANY && facts.engine != ENGINE_IO_URING;
+	record->run.engine_refused =
+		options->engine == ENGINE_ANY && facts.engine != ENGINE_IO_URING;
 	record->run.direct = facts.direct;
 	record->run.span_bytes = (double)facts.span_bytes;
 	record->run.min_block_bytes = facts.direct ? bench->min_block_bytes : UNKNOWN;
 	return bench;
 }
 
-static bool run_trials(const struct options *options, struct bench *disk, struct record *record, struct error *error)
+static bool run_trials(const struct options *options, struct bench *disk, struct record *record,
+		       struct error *error)
 {
 	bool sweep = options->mode == MODE_SWEEP;
 	struct search_plan plan = {
 		.seconds = options->mode == MODE_SMOKE ? SMOKE_SECONDS : options->seconds,
 		.rotational = volume_claims_to_rotate(&record->data),
 	};
-	double expected = sweep ? sweep_seconds(disk, &options->sweep) : known_or(plan.seconds, TYPICAL_SEARCH_SECONDS);
-	struct observer *observer = observer_new(disk, &record->data, options->quiet ? UNKNOWN : expected);
+	double expected = sweep ? sweep_seconds(disk, &options->sweep)
+				: known_or(plan.seconds, TYPICAL_SEARCH_SECONDS);
+	struct observer *observer =
+		observer_new(disk, &record->data, options->quiet ? UNKNOWN : expected);
 	struct bench *bench = observer_bench(observer);
 	struct measurements result;
 
-	if (!(sweep ? sweep_run(bench, &options->sweep, &result, error) : search_run(bench, &plan, &result, error)))
+	if (!(sweep ? sweep_run(bench, &options->sweep, &result, error)
+		    : search_run(bench, &plan, &result, error)))
 		return false;
 	observer_finish(observer, &record->run);
 	record->run.written_bytes = (double)(disk->island_bytes + disk->run_bytes);
@@ -122,15 +130,17 @@ static bool run_trials(const struct options *options, struct bench *disk, struct
 	return true;
 }
 
-static bool measure_guarded(const struct options *options, struct record *record, struct error *error)
+static bool measure_guarded(const struct options *options, struct record *record,
+			    struct error *error)
 {
 	bool overlapped = false;
 
 	/* A smoke test gives no advice, so it neither needs a turn nor spoils one for long. */
-	CLEANUP(close) int turn __attribute__((unused)) =
+	CLEANUP(close)
+	int turn __attribute__((unused)) =
 		options->mode == MODE_SMOKE ? -1 : take_turn(&record->data, &overlapped);
-	if (!options->allow_busy &&
-	    (!refuse_live_server(&record->data, error) || (record->wal && !refuse_live_server(record->wal, error))))
+	if (!options->allow_busy && (!refuse_live_server(&record->data, error) ||
+				     (record->wal && !refuse_live_server(record->wal, error))))
 		return false;
 
 	double start = monotonic_seconds();

@@ -26,7 +26,8 @@ struct observer {
 	double our_read_bytes;
 	double device_read_bytes;
 	double seconds;
-	double other_seconds; /* each trial's time, in proportion to the traffic that was not ours */
+	double other_seconds; /* each trial's time, in proportion to the traffic that was not ours
+			       */
 };
 
 static const char *activity_of(const struct trial *trial)
@@ -43,8 +44,8 @@ static const char *activity_of(const struct trial *trial)
 	case PATTERN_IDLE:
 		return "looking for a token bucket";
 	default:
-		return format("%s, %s, depth %u", pattern_names[trial->pattern], show_bytes(trial->block_bytes),
-			      trial->depth * trial->jobs);
+		return format("%s, %s, depth %u", pattern_names[trial->pattern],
+			      show_bytes(trial->block_bytes), trial->depth * trial->jobs);
 	}
 }
 
@@ -54,11 +55,13 @@ static void show_progress(struct observer *observer, const struct trial *trial)
 
 	/* An unsettled search runs on, so the bar slows down instead of filling. */
 	if (known(observer->expected_seconds))
-		progress_show(elapsed / fmax(observer->expected_seconds, elapsed + 0.1 * observer->expected_seconds),
+		progress_show(elapsed / fmax(observer->expected_seconds,
+					     elapsed + 0.1 * observer->expected_seconds),
 			      format("%.0f s: %s", elapsed, activity_of(trial)));
 }
 
-static void account(struct observer *observer, const struct trial *trial, const struct sample *sample)
+static void account(struct observer *observer, const struct trial *trial,
+		    const struct sample *sample)
 {
 	double ours = (double)sample->ios * trial->block_bytes;
 	double read = 0;
@@ -84,10 +87,12 @@ static void account(struct observer *observer, const struct trial *trial, const 
 }
 
 /* Only random reads of whole pages map one to one onto what the disks do. */
-static bool run_trial(struct bench *bench, const struct trial *trial, struct sample *ret_sample, struct error *error)
+static bool run_trial(struct bench *bench, const struct trial *trial, struct sample *ret_sample,
+		      struct error *error)
 {
 	struct observer *observer = (struct observer *)bench;
-	bool counted = trial->pattern == PATTERN_RANDREAD && trial->block_bytes >= 4 * KIB && !trial->raw;
+	bool counted =
+		trial->pattern == PATTERN_RANDREAD && trial->block_bytes >= 4 * KIB && !trial->raw;
 
 	show_progress(observer, trial);
 	FOR_EACH(each, observer->devices)
@@ -109,19 +114,24 @@ static double now(struct bench *bench)
 	return inner->now(inner);
 }
 
-struct observer *observer_new(struct bench *inner, const struct volume *volume, double expected_seconds)
+struct observer *observer_new(struct bench *inner, const struct volume *volume,
+			      double expected_seconds)
 {
 	struct observer *observer = pool_alloc(sizeof *observer);
 	struct device_list devices = volume_devices(volume);
 
-	*observer = (struct observer){ .bench = *inner, .inner = inner, .start = inner->now(inner),
+	*observer = (struct observer){ .bench = *inner,
+				       .inner = inner,
+				       .start = inner->now(inner),
 				       .expected_seconds = expected_seconds };
 	observer->bench.run = run_trial;
 	observer->bench.now = now;
 	FOR_EACH(device, devices) {
 		observer->rebuilds_reads |= (*device)->missing_disks > 0;
-		APPEND(observer->devices, (struct watched){ .device = *device, .is_leaf = (*device)->members.count == 0,
-							    .at_start = device_counters(*device) });
+		APPEND(observer->devices,
+		       (struct watched){ .device = *device,
+					 .is_leaf = (*device)->members.count == 0,
+					 .at_start = device_counters(*device) });
 	}
 	return observer;
 }
@@ -138,9 +148,11 @@ void observer_finish(struct observer *observer, struct run *run)
 	progress_clear();
 	FOR_EACH(each, observer->devices) {
 		/* With queue/iostats off, they stand still through our synced writes too. */
-		counters_work |= each->is_leaf && device_counters(each->device).written_bytes > each->at_start.written_bytes;
+		counters_work |= each->is_leaf && device_counters(each->device).written_bytes >
+							  each->at_start.written_bytes;
 		if (each->light_reads >= MIN_READS_FOR_LATENCY && each->light_seconds > 0)
-			each->device->read_latency_us = 1e6 * each->light_seconds / each->light_reads;
+			each->device->read_latency_us =
+				1e6 * each->light_seconds / each->light_reads;
 	}
 	if (counters_work) {
 		run->device_read_share = observer->device_read_bytes / observer->our_read_bytes;

@@ -22,7 +22,8 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Follows symbolic links, but none that another user could have planted, in any part of the path. */
+/* Follows symbolic links, but none that another user could have planted, in any part of the path.
+ */
 static bool follow_links(const char **path, int *links, struct error *error)
 {
 	const char *parent = parent_of(*path);
@@ -38,7 +39,8 @@ static bool follow_links(const char **path, int *links, struct error *error)
 	}
 	if (link.st_uid != geteuid() && link.st_uid != 0)
 		return fail_with_hint(error, "Name the file that you mean directly.",
-				      "\"%s\" is a symbolic link that belongs to another user", here);
+				      "\"%s\" is a symbolic link that belongs to another user",
+				      here);
 	errno = ELOOP;
 	if (++*links > MAX_LINKS || readlink(here, target, sizeof target - 1) < 0)
 		return fail(error, "could not follow \"%s\": %m", here);
@@ -62,7 +64,8 @@ static bool open_file(struct output *output, struct error *error)
 	output->fd = open(parent_of(output->path), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
 	if (output->fd >= 0)
 		return keep_owner_and_mode(output, output->fd, error);
-	return (errno == EOPNOTSUPP && access(parent_of(output->path), W_OK) == 0) || cannot_write(output, error);
+	return (errno == EOPNOTSUPP && access(parent_of(output->path), W_OK) == 0) ||
+	       cannot_write(output, error);
 }
 
 static bool is_stream(const struct output *output, int fd)
@@ -98,7 +101,8 @@ bool output_open(struct output *output, const char *path, struct error *error)
 		return cannot_write(output, error);
 	} else if (!output->exists || S_ISREG(mode)) {
 		return open_file(output, error);
-	} else if (!S_ISCHR(mode) || output->old.st_rdev != makedev(1, 3)) { /* /dev/null needs no writing */
+	} else if (!S_ISCHR(mode) ||
+		   output->old.st_rdev != makedev(1, 3)) { /* /dev/null needs no writing */
 		return fail(error, "\"%s\" is a device or a socket, not a file", path);
 	}
 	return true;
@@ -106,7 +110,8 @@ bool output_open(struct output *output, const char *path, struct error *error)
 
 static bool fill(const struct output *output, int fd, struct error *error)
 {
-	return (write_all(fd, output->text, strlen(output->text)) && fsync(fd) == 0) || cannot_write(output, error);
+	return (write_all(fd, output->text, strlen(output->text)) && fsync(fd) == 0) ||
+	       cannot_write(output, error);
 }
 
 bool output_stage(struct output *output, const char *text, struct error *error)
@@ -117,13 +122,15 @@ bool output_stage(struct output *output, const char *text, struct error *error)
 
 static bool link_as(const struct output *output, const char *path)
 {
-	return linkat(AT_FDCWD, format("/proc/self/fd/%d", output->fd), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+	return linkat(AT_FDCWD, format("/proc/self/fd/%d", output->fd), AT_FDCWD, path,
+		      AT_SYMLINK_FOLLOW) == 0;
 }
 
 /* For filesystems without nameless files, such as NFS, and systems without /proc. */
 static bool write_as(const struct output *output, const char *path, struct error *error)
 {
-	CLEANUP(close) int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, output->exists ? 0600 : 0666);
+	CLEANUP(close)
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, output->exists ? 0600 : 0666);
 
 	if (fd < 0)
 		return cannot_write(output, error);
@@ -136,7 +143,8 @@ static bool write_as(const struct output *output, const char *path, struct error
 /* Linux cannot link over a name, so the whole new file has another one for an instant. */
 static bool replace(const struct output *output, struct error *error)
 {
-	const char *temporary = format("%s/.pg-calibrate.%ld", parent_of(output->path), (long)getpid());
+	const char *temporary =
+		format("%s/.pg-calibrate.%ld", parent_of(output->path), (long)getpid());
 
 	if (!output->exists && link_as(output, output->path))
 		return true;
@@ -160,7 +168,8 @@ static bool publish_file(const struct output *output, struct error *error)
 	(void)sigprocmask(SIG_SETMASK, &before, NULL);
 
 	/* The file is in place either way, and not every directory can be opened or synced. */
-	CLEANUP(close) int folder = open(parent_of(output->path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	CLEANUP(close)
+	int folder = open(parent_of(output->path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	(void)fsync(folder);
 	return replaced;
 }
@@ -181,7 +190,8 @@ static bool publish_stream(const struct output *output, struct error *error)
 
 bool output_publish(struct output *output, struct error *error)
 {
-	if (output->kind == OUTPUT_PIPE && (output->fd = open(output->path, O_WRONLY | O_CLOEXEC)) < 0)
+	if (output->kind == OUTPUT_PIPE &&
+	    (output->fd = open(output->path, O_WRONLY | O_CLOEXEC)) < 0)
 		return cannot_write(output, error);
 	if (output->kind == OUTPUT_FILE)
 		return publish_file(output, error);

@@ -50,7 +50,8 @@ static void *watch(void *unused)
 {
 	struct timespec tick;
 
-	for (int silent = 0; silent < PATIENCE_SECONDS; silent = io_had_heartbeat() ? 0 : silent + 1) {
+	for (int silent = 0; silent < PATIENCE_SECONDS;
+	     silent = io_had_heartbeat() ? 0 : silent + 1) {
 		(void)clock_gettime(CLOCK_MONOTONIC, &tick);
 		tick.tv_sec++;
 		if (sem_clockwait(&watchdog.stop, CLOCK_MONOTONIC, &tick) == 0)
@@ -64,8 +65,9 @@ static void *watch(void *unused)
 /* Where no thread can be had, the run goes on unguarded. */
 void watchdog_start(const char *directory)
 {
-	watchdog.complaint = format(PROGRAM_NAME ": error: the storage under \"%s\" has not answered for %d seconds\n",
-				    printable(directory), PATIENCE_SECONDS);
+	watchdog.complaint = format(
+		PROGRAM_NAME ": error: the storage under \"%s\" has not answered for %d seconds\n",
+		printable(directory), PATIENCE_SECONDS);
 	(void)sem_init(&watchdog.stop, 0, 0);
 	watchdog.running = thread_start(&watchdog.thread, watch, NULL) == 0;
 }

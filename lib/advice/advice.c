@@ -1,12 +1,15 @@
 #include "advice/site.h"
 
 const char *const warning_ids[] = {
-	"background-io",   "burst",	    "cached-reads",	"copy-on-write",   "cpu-bound",
-	"degraded-array",  "ephemeral",	    "fast-flush",	"lba-format",	   "memory-backed",
-	"misaligned",	   "noisy",	    "overlay",		"parity-raid",	   "pcie-link",
-	"read-ahead",	   "record-size",   "root-filesystem",	"slow-flush",	   "slow-member",
-	"small-fs-block",  "small-raid-chunk", "small-sample",	"stripe-mismatch", "throttled",
-	"unsafe-mount",	   NULL,
+	"background-io",    "burst",        "cached-reads",
+	"copy-on-write",    "cpu-bound",    "degraded-array",
+	"ephemeral",        "fast-flush",   "lba-format",
+	"memory-backed",    "misaligned",   "noisy",
+	"overlay",          "parity-raid",  "pcie-link",
+	"read-ahead",       "record-size",  "root-filesystem",
+	"slow-flush",       "slow-member",  "small-fs-block",
+	"small-raid-chunk", "small-sample", "stripe-mismatch",
+	"throttled",        "unsafe-mount", NULL,
 };
 
 bool has_warning(const struct advice *advice, const char *id)
@@ -38,9 +41,11 @@ double nearest_step(double value, const double *steps)
 	return *steps;
 }
 
-static void warn_of_layout(const struct record *record, const struct volume *volume, struct advice *advice)
+static void warn_of_layout(const struct record *record, const struct volume *volume,
+			   struct advice *advice)
 {
-	struct site site = { volume, &volume->filesystem, installed_bytes(record->server.block_bytes), advice };
+	struct site site = { volume, &volume->filesystem,
+			     installed_bytes(record->server.block_bytes), advice };
 
 	warn_of_filesystem(&site);
 	warn_of_devices(&site);

@@ -6,7 +6,8 @@ enum { SMALL_PAGE_BYTES = 4096 };
 static const double CERTAIN_PAGE_RATIO = 1.3;
 static const double CERTAIN_COMMIT_RATIO = 1.25;
 
-/* In published runs, data that was cached, or scanned, ran up to a tenth slower or faster at 4 kB. */
+/* In published runs, data that was cached, or scanned, ran up to a tenth slower or faster at 4 kB.
+ */
 static const double CPU_EFFECT = 0.1;
 
 /* A server gains less than the disk does: published runs got 1.20-1.38 from ratios of 1.4 to 2. */
@@ -20,7 +21,8 @@ static double in_steps(double factor, double (*rounding)(double))
 static struct range damped(double low_ratio, double high_ratio)
 {
 	return (struct range){
-		in_steps(fmin(1 - CPU_EFFECT + LEAST_SHARE_OF_GAIN * (low_ratio - 1), low_ratio), floor),
+		in_steps(fmin(1 - CPU_EFFECT + LEAST_SHARE_OF_GAIN * (low_ratio - 1), low_ratio),
+			 floor),
 		in_steps(high_ratio + CPU_EFFECT, ceil),
 	};
 }
@@ -32,7 +34,8 @@ static const char *page_verdict(const struct facts *facts, bool pays)
 	if (facts->record->intent.workload == WORKLOAD_ANALYTICS)
 		return "Scans, which this workload is made of, would not gain.";
 	if (facts->data == DATA_UNKNOWN)
-		return "So choose 4 kB if the data will be many times larger than memory and keep the disk "
+		return "So choose 4 kB if the data will be many times larger than memory and keep "
+		       "the disk "
 		       "busy, and 8 kB if not; --data-size decides it.";
 	if (facts->data != DATA_FAR_LARGER)
 		return "But data of this size will mostly be cached, and gains nothing.";
@@ -46,15 +49,17 @@ static void advise_page(const struct facts *facts, struct advice *advice)
 	struct estimate writes = findings->write_ratio_4k;
 
 	if (facts->ratio_doubt || !known(reads.low) || !known(writes.low)) {
-		advice->blcksz_reason = text_or(facts->ratio_doubt, "4 kB pages could not be compared here.");
+		advice->blcksz_reason =
+			text_or(facts->ratio_doubt, "4 kB pages could not be compared here.");
 		return;
 	}
 	bool pays = fmin(reads.low, writes.low) >= CERTAIN_PAGE_RATIO;
 
 	advice->gain_saturated = damped(fmin(reads.low, writes.low), fmax(reads.high, writes.high));
 	advice->gain_light = damped(1, findings->read_ratio_4k_single.high);
-	advice->blcksz_reason = format("At 4 kB the disk does %.2f times the reads and %.2f times the writes. %s",
-				       reads.value, writes.value, page_verdict(facts, pays));
+	advice->blcksz_reason =
+		format("At 4 kB the disk does %.2f times the reads and %.2f times the writes. %s",
+		       reads.value, writes.value, page_verdict(facts, pays));
 	if (!pays || facts->record->intent.workload == WORKLOAD_ANALYTICS)
 		return;
 	advice->candidate_blcksz = SMALL_PAGE_BYTES;
@@ -65,22 +70,27 @@ static void advise_page(const struct facts *facts, struct advice *advice)
 static void advise_wal_page(const struct facts *facts, struct advice *advice)
 {
 	const struct estimate *ratios = facts->findings.commit_ratio;
-	const char *doubt = text_or(facts->wal_doubt, has_warning(advice, "noisy") ? facts->ratio_doubt : NULL);
+	const char *doubt =
+		text_or(facts->wal_doubt, has_warning(advice, "noisy") ? facts->ratio_doubt : NULL);
 	int best = -1;
 
 	/* Of sizes that commit about as fast, the smallest writes least. */
 	for (int i = 0; i < WAL_CANDIDATES && !doubt; i++)
-		if (ratios[i].low >= CERTAIN_COMMIT_RATIO && (best < 0 || ratios[i].low > ratios[best].high))
+		if (ratios[i].low >= CERTAIN_COMMIT_RATIO &&
+		    (best < 0 || ratios[i].low > ratios[best].high))
 			best = i;
 	if (best < 0) {
-		advice->xlog_blcksz_reason = text_or(doubt, "No other size commits clearly faster than 8 kB.");
+		advice->xlog_blcksz_reason =
+			text_or(doubt, "No other size commits clearly faster than 8 kB.");
 		return;
 	}
 	advice->xlog_blcksz = wal_candidate_bytes[best];
 	advice->gain_commits = damped(ratios[best].low, ratios[best].high);
-	advice->xlog_blcksz_reason = format("Commits of %s are %.2f times as fast as those of 8 kB%s.",
-					    show_bytes(advice->xlog_blcksz), ratios[best].value,
-					    advice->xlog_blcksz > PAGE_BYTES ? ", which fill only part of the disk's own page" : "");
+	advice->xlog_blcksz_reason = format(
+		"Commits of %s are %.2f times as fast as those of 8 kB%s.",
+		show_bytes(advice->xlog_blcksz), ratios[best].value,
+		advice->xlog_blcksz > PAGE_BYTES ? ", which fill only part of the disk's own page"
+						 : "");
 }
 
 /* Below 4 kB, every buffered write has to read first. */
@@ -93,7 +103,8 @@ void advise_block_sizes(const struct facts *facts, struct advice *advice)
 {
 	advice->blcksz = advice->candidate_blcksz = kept_bytes(facts->record->server.block_bytes);
 	advice->xlog_blcksz = kept_bytes(facts->record->server.wal_block_bytes);
-	advice->gain_saturated = advice->gain_light = advice->gain_commits = (struct range){ UNKNOWN, UNKNOWN };
+	advice->gain_saturated = advice->gain_light = advice->gain_commits =
+		(struct range){ UNKNOWN, UNKNOWN };
 	advise_page(facts, advice);
 	advise_wal_page(facts, advice);
 }

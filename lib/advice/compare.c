@@ -1,12 +1,14 @@
 #include "advice/advice.h"
 #include "base/pool.h"
 
-/* Intervals cover one run's sampling error. Between runs, an unchanged disk varies this much more. */
+/* Intervals cover one run's sampling error. Between runs, an unchanged disk varies this much more.
+ */
 static const double RUN_TO_RUN_FACTOR = 1.08;
 
 const char *const verdict_names[] = {
-	[VERDICT_UNKNOWN] = "unknown", [VERDICT_NOISE] = "within noise", [VERDICT_FASTER] = "faster",
-	[VERDICT_SLOWER] = "slower",   [VERDICT_CHANGED] = "changed",	 NULL,
+	[VERDICT_UNKNOWN] = "unknown", [VERDICT_NOISE] = "within noise",
+	[VERDICT_FASTER] = "faster",   [VERDICT_SLOWER] = "slower",
+	[VERDICT_CHANGED] = "changed", NULL,
 };
 
 static enum verdict judge(struct estimate ratio, enum direction direction)
@@ -43,8 +45,9 @@ bool compare_records(const struct record *now, const struct record *saved,
 		APPEND(comparison.differences, difference);
 	}
 	if (!comparable || now->run.mode == MODE_SMOKE || saved->run.mode == MODE_SMOKE)
-		return fail_with_hint(error, "Records of --smoke, --sweep and --topology cannot be compared.",
-				      "the two records have no reliable finding in common");
+		return fail_with_hint(
+			error, "Records of --smoke, --sweep and --topology cannot be compared.",
+			"the two records have no reliable finding in common");
 	*ret_comparison = comparison;
 	return true;
 }

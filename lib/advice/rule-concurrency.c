@@ -7,11 +7,11 @@ enum {
 	OLD_DEFAULT_MAINTENANCE = 10,
 	DEFAULT_WORKERS = 3,
 	DEFAULT_MAX_WORKERS = 8,
-	MAX_WORKERS = 32,
 	MAX_ASYNC_READS = 64, /* a backend's, under the default io_max_concurrency */
 };
 
 static const double depth_steps[] = { 1, 2, 4, 8, 16, 32, 64, 128, 256, 0 };
+static const double worker_steps[] = { 3, 4, 6, 8, 12, 16, 24, 32, 0 };
 
 /* A step is a factor of 2 wide, so aiming this high keeps the rounded depth above its target. */
 static const double ROUNDING_ALLOWANCE = 1.3;
@@ -25,14 +25,19 @@ static double parallelism(const struct facts *facts)
 	return at_least(facts->findings.read_iops_peak) / at_most(facts->findings.read_iops_single);
 }
 
-/* Depth beyond the parallelism is latency for other sessions. It pays only where the knee is later. */
+/* Depth beyond the parallelism is latency for other sessions. It pays only where the knee is later.
+ */
 static double useful_depth(const struct facts *facts)
 {
-	static const double most_queueing[] = { [WORKLOAD_OLTP] = 1, [WORKLOAD_MIXED] = 1.25, [WORKLOAD_ANALYTICS] = 6 };
+	static const double most_queueing[] = {
+		[WORKLOAD_OLTP] = 1, [WORKLOAD_MIXED] = 1.25, [WORKLOAD_ANALYTICS] = 6
+	};
 	double least = parallelism(facts);
 	double most = least * most_queueing[facts->record->intent.workload];
 
-	return nearest_step(ROUNDING_ALLOWANCE * clamp(at_least(facts->findings.knee_depth), least, most), depth_steps);
+	return nearest_step(ROUNDING_ALLOWANCE *
+				    clamp(at_least(facts->findings.knee_depth), least, most),
+			    depth_steps);
 }
 
 static struct setting depth_setting(const struct facts *facts, double depth, const char *reason)
@@ -42,19 +47,22 @@ static struct setting depth_setting(const struct facts *facts, double depth, con
 	return (struct setting){
 		.value = format("%.0f", depth),
 		.reason = reason,
-		.evidence = format("%s IOPS at the peak, %s at depth 1", show_count(findings->read_iops_peak.value),
+		.evidence = format("%s IOPS at the peak, %s at depth 1",
+				   show_count(findings->read_iops_peak.value),
 				   show_count(findings->read_iops_single.value)),
 	};
 }
 
 static const char *parallelism_text(const struct facts *facts)
 {
-	return format("The disk serves about %s reads at once", show_count(round_significant(fmax(parallelism(facts), 1), 2)));
+	return format("The disk serves about %s reads at once",
+		      show_count(round_significant(fmax(parallelism(facts), 1), 2)));
 }
 
 static struct setting default_suffices(const struct facts *facts)
 {
-	return withhold(format("The default is right. %s, which it already allows.", parallelism_text(facts)));
+	return withhold(format("The default is right. %s, which it already allows.",
+			       parallelism_text(facts)));
 }
 
 static double async_limit(const struct facts *facts, double depth)
@@ -73,18 +81,24 @@ struct setting effective_io_concurrency(const struct facts *facts)
 	if (parallelism(facts) < 1.5 || (!may_be_old && depth <= ASYNC_DEFAULT_CONCURRENCY))
 		return default_suffices(facts);
 	if (!known(facts->major) && depth < ASYNC_DEFAULT_CONCURRENCY)
-		return withhold("The best value differs between versions: name yours with --pg-version.");
+		return withhold(
+			"The best value differs between versions: name yours with --pg-version.");
 	if (may_be_old && !(loss <= MAX_PREFETCH_LOSS)) {
-		struct setting setting = withhold(
-			format("Before version 18, prefetching would make sparse bitmap scans up to %s times "
-			       "faster here, but dense ones up to %s times slower.",
-			       show_count(round_significant(parallelism(facts), 2)), show_count(round_significant(loss, 2))));
+		struct setting setting =
+			withhold(format("Before version 18, prefetching would make sparse bitmap "
+					"scans up to %s times "
+					"faster here, but dense ones up to %s times slower.",
+					show_count(round_significant(parallelism(facts), 2)),
+					show_count(round_significant(loss, 2))));
 
-		APPEND(setting.alternatives, format("effective_io_concurrency = %.0f  # if your bitmap scans are sparse", depth));
+		APPEND(setting.alternatives,
+		       format("effective_io_concurrency = %.0f  # if your bitmap scans are sparse",
+			      depth));
 		return setting;
 	}
 	return depth_setting(facts, depth,
-			     format("%s. This lets one bitmap scan use them all; more would only delay other sessions.",
+			     format("%s. This lets one bitmap scan use them all; more would only "
+				    "delay other sessions.",
 				    parallelism_text(facts)));
 }
 
@@ -94,35 +108,68 @@ struct setting maintenance_io_concurrency(const struct facts *facts)
 		return withhold(facts->peak_doubt);
 	double depth = async_limit(facts, useful_depth(facts));
 
-	if (depth <= (facts->major >= ASYNC_MAJOR ? ASYNC_DEFAULT_CONCURRENCY : OLD_DEFAULT_MAINTENANCE))
+	if (depth <=
+	    (facts->major >= ASYNC_MAJOR ? ASYNC_DEFAULT_CONCURRENCY : OLD_DEFAULT_MAINTENANCE))
 		return default_suffices(facts);
-	return depth_setting(facts, depth, format("%s. This lets ANALYZE and recovery use them all.", parallelism_text(facts)));
+	return depth_setting(facts, depth,
+			     format("%s. This lets ANALYZE and recovery use them all.",
+				    parallelism_text(facts)));
 }
 
-static struct setting worker_setting(const struct facts *facts, double default_workers, const char *remark)
+/* The pool serves every session, so workers beyond the parallelism would only queue ahead of
+ * others. */
+static double useful_workers(const struct facts *facts)
+{
+	double wanted = facts->record->intent.workload == WORKLOAD_ANALYTICS ? useful_depth(facts)
+									     : parallelism(facts);
+
+	/* On a fast disk they do not sleep for long, and only so many fit on the CPUs. */
+	double fit = facts->record->machine.cpus /
+		     (WORKER_READ_SECONDS * at_most(facts->findings.read_iops_single));
+
+	return nearest_step(0.95 * fmin(wanted, fit), worker_steps);
+}
+
+static struct setting worker_setting(const struct facts *facts, const char *name,
+				     double default_workers, const char *remark)
 {
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
+	double cold = useful_workers(facts);
 
-	/* Workers mostly sleep; on a fast disk, only so many fit on the CPUs. */
-	double fit = facts->record->machine.cpus / (WORKER_READ_SECONDS * at_most(facts->findings.read_iops_single));
-	double workers = fmin(fmin(useful_depth(facts), MAX_WORKERS), known(fit) ? nearest_step(fit, depth_steps) : UNKNOWN);
+	/* For pages in the kernel's cache, more workers than CPUs mostly wake each other. */
+	double harmless = nearest_step(fmax(0.9 * facts->record->machine.cpus, DEFAULT_WORKERS + 1),
+				       worker_steps);
+	double workers = facts->data >= DATA_LARGER ? cold : fmin(cold, harmless);
+	struct setting setting = default_suffices(facts);
 
-	if (workers <= default_workers || parallelism(facts) <= 1.2 * default_workers)
-		return default_suffices(facts);
-	return depth_setting(facts, workers,
-			     format("%s, and each worker makes one, so the default of %g would hold every scan back.%s",
-				    parallelism_text(facts), default_workers, remark));
+	if (workers > default_workers)
+		setting = depth_setting(facts, workers,
+					format("%s, and each worker makes one, so the default of "
+					       "%g would hold scans back.",
+					       parallelism_text(facts), default_workers));
+	else if (cold > default_workers)
+		setting.reason = format("%s, and each worker makes one.", parallelism_text(facts));
+	if (cold > fmax(workers, default_workers)) {
+		setting.reason = format("%s But more workers than CPUs make scans of cached data "
+					"up to 3 times slower.",
+					setting.reason);
+		APPEND(setting.alternatives,
+		       format("%s = %.0f  # if the data is larger than memory", name, cold));
+	}
+	setting.reason = format("%s%s", setting.reason, remark);
+	return setting;
 }
 
 struct setting io_workers(const struct facts *facts)
 {
-	return worker_setting(facts, DEFAULT_WORKERS, "");
+	return worker_setting(facts, "io_workers", DEFAULT_WORKERS, "");
 }
 
 struct setting io_max_workers(const struct facts *facts)
 {
-	return worker_setting(facts, DEFAULT_MAX_WORKERS, " This follows version 19's documentation, and is untested.");
+	return worker_setting(facts, "io_max_workers", DEFAULT_MAX_WORKERS,
+			      " This follows version 19's documentation, and is untested.");
 }
 
 /* Raising it lifts nothing: the pins that cap its default cap the read stream as well. */
@@ -134,8 +181,10 @@ struct setting io_max_concurrency(const struct facts *facts)
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
 	double depth = fmax(async_limit(facts, useful_depth(facts)), ASYNC_DEFAULT_CONCURRENCY);
-	double bytes = depth * installed_bytes(facts->record->server.block_bytes) * (usual_connections + other_processes);
-	return withhold(format("Its default allows %.0f reads only if shared_buffers has that many pages for "
-			       "every process: %s with max_connections = %g. Less caps them silently.",
-			       depth, show_bytes(bytes), usual_connections));
+	double bytes = depth * installed_bytes(facts->record->server.block_bytes) *
+		       (usual_connections + other_processes);
+	return withhold(format(
+		"Its default allows %.0f reads only if shared_buffers has that many pages for "
+		"every process: %s with max_connections = %g. Less caps them silently.",
+		depth, show_bytes(bytes), usual_connections));
 }

@@ -11,8 +11,8 @@ struct facts {
 	struct findings findings; /* within the contracted limits */
 
 	/* Why a kind of measurement cannot be relied on; NULL if it can. */
-	const char *doubt;	 /* any of them */
-	const char *peak_doubt;	 /* peak rates */
+	const char *doubt;       /* any of them */
+	const char *peak_doubt;  /* peak rates */
 	const char *ratio_doubt; /* one page size against another */
 	const char *wal_doubt;
 
@@ -52,7 +52,8 @@ setting_rule max_wal_size;
 /* The pages a second that a sequential scan reads, at a rate of buffered_mib_per_s. */
 static inline double scan_pages_per_s(double mib_per_s)
 {
-	return known(mib_per_s) ? fmin(mib_per_s, BACKEND_SCAN_MIB_PER_S) * MIB / PAGE_BYTES : UNKNOWN;
+	return known(mib_per_s) ? fmin(mib_per_s, BACKEND_SCAN_MIB_PER_S) * MIB / PAGE_BYTES
+				: UNKNOWN;
 }
 
 static inline struct setting withhold(const char *reason)
@@ -83,9 +84,11 @@ double nearest_step(double value, const double *steps);
  * Before 18, prefetching defeats the kernel's read-ahead: how many times slower a dense bitmap scan
  * gets. The two functions pick the ends of the intervals.
  */
-static inline double prefetch_loss(const struct findings *findings, double (*without)(struct estimate),
+static inline double prefetch_loss(const struct findings *findings,
+				   double (*without)(struct estimate),
 				   double (*with)(struct estimate))
 {
 	return scan_pages_per_s(without(findings->buffered_mib_per_s)) /
-	       fmin(with(findings->read_iops_peak), with(findings->prefetch_mib_per_s) * MIB / PAGE_BYTES);
+	       fmin(with(findings->read_iops_peak),
+		    with(findings->prefetch_mib_per_s) * MIB / PAGE_BYTES);
 }

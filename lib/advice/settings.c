@@ -3,8 +3,10 @@
 
 #define ALL OLDEST_MAJOR, NEWEST_MAJOR
 
-static const char *const TESTED = "The default is right: no other value gained 1.2 times on the modelled disks.";
-static const char *const NOT_ASSESSED = "Not assessed: it depends on the workload more than on the disk.";
+static const char *const TESTED =
+	"The default is right: no other value gained 1.2 times on the modelled disks.";
+static const char *const NOT_ASSESSED =
+	"Not assessed: it depends on the workload more than on the disk.";
 
 static const struct known_setting {
 	const char *name;
@@ -18,7 +20,8 @@ static const struct known_setting {
 	{ "maintenance_io_concurrency", ALL, .rule = maintenance_io_concurrency },
 	{ "io_workers", 18, 18, .rule = io_workers },
 	{ "io_max_workers", 19, NEWEST_MAJOR, .rule = io_max_workers },
-	{ "io_max_concurrency", 18, NEWEST_MAJOR, .needs_restart = true, .rule = io_max_concurrency },
+	{ "io_max_concurrency", 18, NEWEST_MAJOR, .needs_restart = true,
+	  .rule = io_max_concurrency },
 	{ "random_page_cost", ALL, .rule = random_page_cost },
 	{ "wal_compression", ALL, .rule = wal_compression },
 	{ "wal_init_zero", ALL, .rule = wal_file_reuse },
@@ -45,8 +48,10 @@ static struct setting apply(const struct facts *facts, const struct known_settin
 {
 	if (!known(facts->major) &&
 	    (known_setting->first_major > OLDEST_MAJOR || known_setting->last_major < NEWEST_MAJOR))
-		return withhold("Not every supported version has it: name yours with --pg-version.");
-	return known_setting->rule ? known_setting->rule(facts) : withhold(*known_setting->without_rule);
+		return withhold(
+			"Not every supported version has it: name yours with --pg-version.");
+	return known_setting->rule ? known_setting->rule(facts)
+				   : withhold(*known_setting->without_rule);
 }
 
 void advise_settings(const struct facts *facts, struct advice *advice)

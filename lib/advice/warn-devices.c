@@ -20,25 +20,33 @@ static bool is_md(const struct device *device)
 
 static bool has_parity(const struct device *device)
 {
-	return same(device->level, "raid4") || same(device->level, "raid5") || same(device->level, "raid6");
+	return same(device->level, "raid4") || same(device->level, "raid5") ||
+	       same(device->level, "raid6");
 }
 
 static void check_chunk(const struct site *site, const struct device *device)
 {
 	if (!(device->chunk_bytes < site->page_bytes))
 		return;
-	add_warning(site->advice, (struct warning){
-		"small-raid-chunk",
-		format("%s has a %s chunk, so every %s page is split across disks, and the array can be "
-		       "slower than one of them.", name_for(device), show_bytes(device->chunk_bytes),
-		       show_bytes(site->page_bytes)),
-		format("Create it again with a %s chunk.", show_bytes(ADVISED_CHUNK_BYTES)),
-		is_md(device) ? format("mdadm --create %s --level=%s --raid-devices=%g --chunk=%.0fK %s",
-				       node_of(device), shell_word(device->kind), device->raid_disks,
-				       ADVISED_CHUNK_BYTES / KIB, member_nodes(device))
-			      : format("lvcreate --stripes %g --stripesize %.0fk --size SIZE --name NAME GROUP",
-				       device->data_disks, ADVISED_CHUNK_BYTES / KIB),
-		true });
+	add_warning(
+		site->advice,
+		(struct warning){
+			"small-raid-chunk",
+			format("%s has a %s chunk, so every %s page is split across disks, and the "
+			       "array can be "
+			       "slower than one of them.",
+			       name_for(device), show_bytes(device->chunk_bytes),
+			       show_bytes(site->page_bytes)),
+			format("Create it again with a %s chunk.", show_bytes(ADVISED_CHUNK_BYTES)),
+			is_md(device) ? format("mdadm --create %s --level=%s --raid-devices=%g "
+					       "--chunk=%.0fK %s",
+					       node_of(device), shell_word(device->kind),
+					       device->raid_disks, ADVISED_CHUNK_BYTES / KIB,
+					       member_nodes(device))
+				      : format("lvcreate --stripes %g --stripesize %.0fk --size "
+					       "SIZE --name NAME GROUP",
+					       device->data_disks, ADVISED_CHUNK_BYTES / KIB),
+			true });
 }
 
 static void check_parity(const struct site *site, const struct device *device)
@@ -47,18 +55,24 @@ static void check_parity(const struct site *site, const struct device *device)
 
 	if (!has_parity(device))
 		return;
-	add_warning(site->advice, (struct warning){
-		"parity-raid",
-		format("%s is %s: writing one page, or one commit, can cost %d disk I/Os, half of them reads.",
-		       name_for(device), device->level, same(device->level, "raid6") ? 6 : 4),
-		untuned ? format("Prefer RAID10, above all for the WAL. If it must stay, raise "
-				 "stripe_cache_size (now %g) and group_thread_cnt (now %g) at each boot.",
-				 device->stripe_cache_pages, device->stripe_threads)
-			: "Prefer RAID10, above all for the WAL.",
-		untuned ? format("echo 4096 > %s; echo 4 > %s", sysfs_file(device, "md/stripe_cache_size"),
-				 sysfs_file(device, "md/group_thread_cnt"))
-			: NULL,
-		false });
+	add_warning(site->advice,
+		    (struct warning){ "parity-raid",
+				      format("%s is %s: writing one page, or one commit, can cost "
+					     "%d disk I/Os, half of them reads.",
+					     name_for(device), device->level,
+					     same(device->level, "raid6") ? 6 : 4),
+				      untuned ? format("Prefer RAID10, above all for the WAL. If "
+						       "it must stay, raise "
+						       "stripe_cache_size (now %g) and "
+						       "group_thread_cnt (now %g) at each boot.",
+						       device->stripe_cache_pages,
+						       device->stripe_threads)
+					      : "Prefer RAID10, above all for the WAL.",
+				      untuned ? format("echo 4096 > %s; echo 4 > %s",
+						       sysfs_file(device, "md/stripe_cache_size"),
+						       sysfs_file(device, "md/group_thread_cnt"))
+					      : NULL,
+				      false });
 }
 
 static const char *repair_command(const struct site *site, const struct device *device)
@@ -75,21 +89,32 @@ static const char *repair_command(const struct site *site, const struct device *
 static void check_health(const struct site *site, const struct device *device)
 {
 	if (device->missing_disks > 0)
-		add_warning(site->advice, (struct warning){
-			"degraded-array",
-			format("%s lacks %g of its %g disks, so another failure may lose it.",
-			       name_for(device), device->missing_disks, device->raid_disks),
-			"Make it whole before loading data. A disk that is added is overwritten.",
-			repair_command(site, device), false });
-	if (device->sync_action && !same(device->sync_action, "idle") && !same(device->sync_action, "frozen"))
-		add_warning(site->advice, (struct warning){
-			"background-io",
-			format("%s is busy with a %s%s, which takes a share of its disks.", name_for(device),
-			       same(device->sync_action, "recover") ? "rebuild" : device->sync_action,
-			       known(device->sync_seconds_left)
-				       ? format(" (about %s min left)", show_count(ceil(device->sync_seconds_left / 60)))
-				       : ""),
-			"Measure again when it has finished.", format("mdadm --wait %s", node_of(device)), false });
+		add_warning(site->advice,
+			    (struct warning){ "degraded-array",
+					      format("%s lacks %g of its %g disks, so another "
+						     "failure may lose it.",
+						     name_for(device), device->missing_disks,
+						     device->raid_disks),
+					      "Make it whole before loading data. A disk that is "
+					      "added is overwritten.",
+					      repair_command(site, device), false });
+	if (device->sync_action && !same(device->sync_action, "idle") &&
+	    !same(device->sync_action, "frozen"))
+		add_warning(
+			site->advice,
+			(struct warning){
+				"background-io",
+				format("%s is busy with a %s%s, which takes a share of its disks.",
+				       name_for(device),
+				       same(device->sync_action, "recover") ? "rebuild"
+									    : device->sync_action,
+				       known(device->sync_seconds_left)
+					       ? format(" (about %s min left)",
+							show_count(ceil(device->sync_seconds_left /
+									60)))
+					       : ""),
+				"Measure again when it has finished.",
+				format("mdadm --wait %s", node_of(device)), false });
 }
 
 /* The kernel's alignment_offset misses a partition on flash that claims 512-byte sectors. */
@@ -103,13 +128,17 @@ static void check_alignment(const struct site *site, const struct device *device
 	if (known(disk->chunk_bytes))
 		unit = fmax(unit, fmin(disk->chunk_bytes, site->page_bytes));
 	if (fabs(fmod(device->start_bytes - fmax(disk->alignment_offset, 0), unit)) > 0)
-		add_warning(site->advice, (struct warning){
-			"misaligned",
-			format("%s starts at sector %.0f, which is not a multiple of %s, so each page "
-			       "straddles physical blocks and writes must read first.",
-			       name_for(device), device->start_bytes / 512, show_bytes(unit)),
-			"Partition the disk again, from 1 MB. This replaces all of its partitions.",
-			format("echo start=1MiB | sfdisk %s", node_of(disk)), true });
+		add_warning(site->advice,
+			    (struct warning){
+				    "misaligned",
+				    format("%s starts at sector %.0f, which is not a multiple of "
+					   "%s, so each page "
+					   "straddles physical blocks and writes must read first.",
+					   name_for(device), device->start_bytes / 512,
+					   show_bytes(unit)),
+				    "Partition the disk again, from 1 MB. This replaces all of its "
+				    "partitions.",
+				    format("echo start=1MiB | sfdisk %s", node_of(disk)), true });
 }
 
 static void check_lba_format(const struct site *site, const struct device *device)
@@ -120,33 +149,41 @@ static void check_lba_format(const struct site *site, const struct device *devic
 	FOR_EACH(each, device->lba_formats)
 		if (each->in_use > 0)
 			best = current = each;
-	/* Other metadata would change the drive's protection; Linux mounts nothing on larger sectors. */
+	/* Other metadata would change the drive's protection; Linux mounts nothing on larger
+	 * sectors. */
 	FOR_EACH(each, device->lba_formats)
 		if (current && each->rank < best->rank && each->data_bytes <= 4 * KIB &&
 		    each->metadata_bytes == current->metadata_bytes)
 			best = each;
 	if (best != current)
-		add_warning(site->advice, (struct warning){
-			"lba-format",
-			format("%s uses %s sectors, which it ranks %g; it ranks %s sectors %g, and lower is faster.",
-			       name_for(device), show_bytes(current->data_bytes), current->rank,
-			       show_bytes(best->data_bytes), best->rank),
-			"Format the namespace before putting anything on it.",
-			format("nvme format %s --lbaf=%g", node_of(device), best->index), true });
+		add_warning(
+			site->advice,
+			(struct warning){
+				"lba-format",
+				format("%s uses %s sectors, which it ranks %g; it ranks %s sectors "
+				       "%g, and lower is faster.",
+				       name_for(device), show_bytes(current->data_bytes),
+				       current->rank, show_bytes(best->data_bytes), best->rank),
+				"Format the namespace before putting anything on it.",
+				format("nvme format %s --lbaf=%g", node_of(device), best->index),
+				true });
 }
 
 static void check_link(const struct site *site, const struct device *device)
 {
 	/* A cloud volume's link is make-believe. */
-	if (!device->cloud &&
-	    (device->link_gt_per_s < device->link_max_gt_per_s || device->link_lanes < device->link_max_lanes))
-		add_warning(site->advice, (struct warning){
-			"pcie-link",
-			format("%s has a PCIe link of %g GT/s x%g, but can do %g GT/s x%g.", name_for(device),
-			       device->link_gt_per_s, device->link_lanes, device->link_max_gt_per_s,
-			       device->link_max_lanes),
-			"Move it to a faster slot, or check the slot's settings in the firmware.",
-			"lspci -vv | grep -E 'Non-Volatile|LnkCap|LnkSta'", false });
+	if (!device->cloud && (device->link_gt_per_s < device->link_max_gt_per_s ||
+			       device->link_lanes < device->link_max_lanes))
+		add_warning(
+			site->advice,
+			(struct warning){
+				"pcie-link",
+				format("%s has a PCIe link of %g GT/s x%g, but can do %g GT/s x%g.",
+				       name_for(device), device->link_gt_per_s, device->link_lanes,
+				       device->link_max_gt_per_s, device->link_max_lanes),
+				"Move it to a faster slot, or check the slot's settings in the "
+				"firmware.",
+				"lspci -vv | grep -E 'Non-Volatile|LnkCap|LnkSta'", false });
 }
 
 static void check_members(const struct site *site, const struct device *device)
@@ -164,13 +201,16 @@ static void check_members(const struct site *site, const struct device *device)
 		double others = (total - member->read_latency_us) / (count - 1);
 
 		if (count > 1 && member->read_latency_us > SLOW_MEMBER_FACTOR * others)
-			add_warning(site->advice, (struct warning){
-				"slow-member",
-				format("%s took %s a read, the other members of %s %s.", name_for(member),
-				       show_microseconds(member->read_latency_us), name_for(device),
-				       show_microseconds(others)),
-				"An array waits for its slowest disk: check this one, or replace it.",
-				format("smartctl -x %s", node_of(member)), false });
+			add_warning(site->advice,
+				    (struct warning){
+					    "slow-member",
+					    format("%s took %s a read, the other members of %s %s.",
+						   name_for(member),
+						   show_microseconds(member->read_latency_us),
+						   name_for(device), show_microseconds(others)),
+					    "An array waits for its slowest disk: check this one, "
+					    "or replace it.",
+					    format("smartctl -x %s", node_of(member)), false });
 	}
 }
 
@@ -180,26 +220,32 @@ static void check_limits(const struct site *site, const struct device *device)
 	double bytes = fmin(device->limit_read_bytes_per_s, device->limit_write_bytes_per_s);
 
 	if (known(iops) || known(bytes))
-		add_warning(site->advice, (struct warning){
-			"throttled",
-			format("A cgroup limits this process's I/O on %s to %s%s%s.", name_for(device),
-			       known(iops) ? format("%s IOPS", show_count(iops)) : "",
-			       known(iops) && known(bytes) ? " and " : "",
-			       known(bytes) ? format("%s/s", show_bytes(bytes)) : ""),
-			"The advice is right only if the server runs under the same limit.", NULL, false });
+		add_warning(
+			site->advice,
+			(struct warning){
+				"throttled",
+				format("A cgroup limits this process's I/O on %s to %s%s%s.",
+				       name_for(device),
+				       known(iops) ? format("%s IOPS", show_count(iops)) : "",
+				       known(iops) && known(bytes) ? " and " : "",
+				       known(bytes) ? format("%s/s", show_bytes(bytes)) : ""),
+				"The advice is right only if the server runs under the same limit.",
+				NULL, false });
 	if (device->ephemeral > 0)
-		add_warning(site->advice, (struct warning){
-			"ephemeral",
-			format("%s is %s storage, which is erased when the machine stops.", name_for(device),
-			       text_or(device->cloud, "temporary")),
-			"Keep a replica, or archive the WAL, elsewhere.", NULL, false });
+		add_warning(
+			site->advice,
+			(struct warning){
+				"ephemeral",
+				format("%s is %s storage, which is erased when the machine stops.",
+				       name_for(device), text_or(device->cloud, "temporary")),
+				"Keep a replica, or archive the WAL, elsewhere.", NULL, false });
 }
 
 void warn_of_devices(const struct site *site)
 {
 	static void (*const checks[])(const struct site *, const struct device *) = {
-		check_health, check_chunk, check_parity, check_alignment,
-		check_lba_format, check_link, check_members, check_limits,
+		check_health,     check_chunk, check_parity,  check_alignment,
+		check_lba_format, check_link,  check_members, check_limits,
 	};
 	struct device_list devices = volume_devices(site->volume);
 

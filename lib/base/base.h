@@ -82,7 +82,7 @@ static inline void close_at_scope_end(const int *fd)
 	}
 
 #define FOR_EACH(item, list)                                                                       \
-	for (__typeof__((list).items[0]) *item = (list).items;                                         \
+	for (__typeof__((list).items[0]) *item = (list).items;                                     \
 	     (item) && (item) < (list).items + (list).count; (item)++)
 
 #define FOR_EACH_IN_ARRAY(item, array)                                                             \

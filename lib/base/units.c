@@ -25,8 +25,8 @@ static const struct unit byte_units[] = {
 	{ "k kb ki kib", KIB },
 	{ "m mb mi mib", MIB },
 	{ "g gb gi gib", GIB },
-	{ "t tb ti tib", GIB * KIB },
-	{ "p pb pi pib", GIB * MIB },
+	{ "t tb ti tib", GIB *KIB },
+	{ "p pb pi pib", GIB *MIB },
 	{ 0 },
 };
 
@@ -114,7 +114,7 @@ const char *show_bytes(double bytes)
 		return "unknown";
 	for (; bytes >= KIB && unit + 1 < LENGTH(names); unit++)
 		bytes /= KIB;
-	return format("%g %s", round_significant(bytes, 3), names[unit]);
+	return format("%g %s", round_significant(bytes, bytes < 1000 ? 3 : 4), names[unit]);
 }
 
 const char *show_microseconds(double microseconds)

@@ -29,7 +29,8 @@ static int exchange(struct engine *engine, const struct request *requests, unsig
 			(long long)request->offset);
 	}
 	for (unsigned sent = 0; sent < count;) {
-		int result = io_submit(aio->context, requests[sent].alone ? 1 : count - sent, aio->batch + sent);
+		int result = io_submit(aio->context, requests[sent].alone ? 1 : count - sent,
+				       aio->batch + sent);
 
 		if (result <= 0)
 			return result < 0 ? result : -EAGAIN;

@@ -27,8 +27,10 @@ bool buffered_read(const struct scratch *scratch, uint64_t end, const struct tri
 
 	*ret_sample = (struct sample){ 0 };
 	for (uint64_t at = advised; at < end && result == 0; at += bytes) {
-		for (; advised < end && advised < at + (uint64_t)trial->depth * bytes; advised += bytes)
-			(void)posix_fadvise(scratch->fd, (off_t)advised, bytes, POSIX_FADV_WILLNEED);
+		for (; advised < end && advised < at + (uint64_t)trial->depth * bytes;
+		     advised += bytes)
+			(void)posix_fadvise(scratch->fd, (off_t)advised, bytes,
+					    POSIX_FADV_WILLNEED);
 		result = transfer_result(pread(scratch->fd, page, bytes, (off_t)at), bytes);
 		ret_sample->ios++;
 		io_heartbeat();
@@ -43,7 +45,8 @@ bool buffered_read(const struct scratch *scratch, uint64_t end, const struct tri
 
 static bool write_at(struct wal *wal, size_t bytes, uint64_t offset, struct error *error)
 {
-	int result = transfer_result(pwrite(wal->file.fd, wal->buffer, bytes, (off_t)offset), bytes);
+	int result =
+		transfer_result(pwrite(wal->file.fd, wal->buffer, bytes, (off_t)offset), bytes);
 
 	return result == 0 || scratch_fail(&wal->file, "write", result, error);
 }
@@ -87,7 +90,8 @@ bool wal_commit(struct wal *wal, const struct trial *trial, struct sample *ret_s
 		double before = now;
 
 		content_make(wal->buffer, random_next(&wal->random), offset, trial->block_bytes);
-		if (!write_at(wal, trial->block_bytes, offset, error) || !sync_data(wal, trial->pattern == PATTERN_COMMIT, error))
+		if (!write_at(wal, trial->block_bytes, offset, error) ||
+		    !sync_data(wal, trial->pattern == PATTERN_COMMIT, error))
 			return false;
 		now = monotonic_seconds();
 		histogram_add(&ret_sample->latency, now - before);

@@ -6,7 +6,7 @@
 
 enum {
 	WAL_SEGMENT_BYTES = 2 * 1024 * 1024, /* a real one has 16 MB, which takes longer to fill */
-	WAL_COMMITS_PER_PAGE = 48, /* a one-row insert logs about 170 bytes */
+	WAL_COMMITS_PER_PAGE = 48,           /* a one-row insert logs about 170 bytes */
 	WAL_MAX_PAGE_BYTES = 64 * 1024, /* larger writes stand for bulk WAL, and are not repeated */
 };
 

@@ -41,9 +41,10 @@ static bool read_back(struct disk *disk, bool islands, uint64_t from, uint64_t t
 			return scratch_fail(&disk->scratch, "read", result, error);
 		content_make(expected, disk->seed, offset, sizeof expected);
 		if (memcmp(found, expected, sizeof found) != 0)
-			return fail_with_hint(error, "Do not put data on this storage.",
-					      "data read back from \"%s\" differs from what was written",
-					      disk->scratch.directory);
+			return fail_with_hint(
+				error, "Do not put data on this storage.",
+				"data read back from \"%s\" differs from what was written",
+				disk->scratch.directory);
 	}
 	return true;
 }
@@ -130,7 +131,8 @@ static bool create_files(struct disk *disk, const struct disk_setup *setup, stru
 {
 	if (setup->raw_device &&
 	    (disk->device = open(setup->raw_device, O_RDONLY | O_DIRECT | O_CLOEXEC)) < 0)
-		return fail_with_hint(error, "--raw needs root, or membership of the group \"disk\".",
+		return fail_with_hint(error,
+				      "--raw needs root, or membership of the group \"disk\".",
 				      "could not open \"%s\" for reading: %m", setup->raw_device);
 	if (!scratch_create(&disk->scratch, setup->directory, LAYOUT_MIN_SPAN_BYTES,
 			    setup->max_bytes - WAL_SEGMENT_BYTES, !setup->in_memory, error) ||
@@ -151,24 +153,28 @@ struct bench *disk_open(const struct disk_setup *setup, struct disk_facts *ret_f
 	struct disk *disk = pool_alloc(sizeof *disk);
 	uint64_t random = (uint64_t)(clock_seconds(CLOCK_REALTIME) * 1e9);
 
-	disk->bench = (struct bench){ .run = run, .now = now, .cpus = setup->cpus, .queue_capacity = setup->queue_capacity };
+	disk->bench = (struct bench){
+		.run = run, .now = now, .cpus = setup->cpus, .queue_capacity = setup->queue_capacity
+	};
 	disk->scratch.fd = disk->wal.file.fd = disk->device = -1;
 	disk->seed = random_next(&random);
 	disk->wal.random = random_next(&random);
 	content_init();
 
 	if (create_files(disk, setup, error))
-		disk->team = team_open(&(struct team_setup){ .engine = setup->engine,
-							     .fds = { disk->scratch.fd, disk->device },
-							     .layout = &disk->layout,
-							     .extents = &disk->extents,
-							     .seed = disk->seed },
-				       error);
+		disk->team =
+			team_open(&(struct team_setup){ .engine = setup->engine,
+							.fds = { disk->scratch.fd, disk->device },
+							.layout = &disk->layout,
+							.extents = &disk->extents,
+							.seed = disk->seed },
+				  error);
 	if (!disk->team) {
 		disk_close(&disk->bench);
 		return NULL;
 	}
-	*ret_facts = (struct disk_facts){ team_engine(disk->team), disk->direct, disk->scratch.bytes };
+	*ret_facts =
+		(struct disk_facts){ team_engine(disk->team), disk->direct, disk->scratch.bytes };
 	return &disk->bench;
 }
 

@@ -27,8 +27,9 @@ bool extents_read(int fd, struct extents *ret_extents, struct error *error)
 
 			next = found->fe_logical + found->fe_length;
 			if (plain && found->fe_length >= LAYOUT_PIECE_BYTES)
-				APPEND(extents, (struct extent){ found->fe_logical, found->fe_physical,
-								 found->fe_length });
+				APPEND(extents,
+				       (struct extent){ found->fe_logical, found->fe_physical,
+							found->fe_length });
 		}
 	} while (map->fm_mapped_extents == EXTENTS_PER_CALL);
 

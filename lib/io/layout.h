@@ -12,7 +12,7 @@
 #include "base/base.h"
 
 enum {
-	LAYOUT_PIECE_BYTES = 32 * 1024, /* an island's first piece, and the largest random I/O */
+	LAYOUT_PIECE_BYTES = 32 * 1024,   /* an island's first piece, and the largest random I/O */
 	LAYOUT_STREAM_BYTES = 512 * 1024, /* few devices split a request of this size */
 	LAYOUT_MIN_SPAN_BYTES = 4 * LAYOUT_STREAM_BYTES,
 };
@@ -20,10 +20,10 @@ enum {
 struct layout {
 	uint64_t run_capacity;
 	uint64_t island_capacity;
-	uint64_t stride;      /* between neighbouring islands */
-	uint64_t step;	      /* in islands, between those that are written one after the other */
-	unsigned count_bits;  /* there are 2^count_bits islands */
-	uint64_t run_bytes;   /* written so far */
+	uint64_t stride;     /* between neighbouring islands */
+	uint64_t step;       /* in islands, between those that are written one after the other */
+	unsigned count_bits; /* there are 2^count_bits islands */
+	uint64_t run_bytes;  /* written so far */
 	uint64_t island_bytes;
 };
 

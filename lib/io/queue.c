@@ -16,16 +16,17 @@ struct run {
 	const struct trial *trial;
 	struct sample *sample;
 	uint64_t *filled; /* the counter that a fill advances, else NULL */
-	uint64_t limit;	  /* the end of the addresses in use */
+	uint64_t limit;   /* the end of the addresses in use */
 	uint64_t submitted;
 	uint64_t timed;
 	double timed_seconds;
 	uint64_t completed;
-	uint64_t full_count; /* completions after the first turn's worth, while the queue was still full */
+	uint64_t full_count; /* completions after the first turn's worth, while the queue was still
+				full */
 	double full_from;
 	double full_until;
 	bool reordered; /* requests of the first turn were overtaken by many */
-	bool bunched;	/* half of the first turn was reaped at once, as when submission blocks */
+	bool bunched;   /* half of the first turn was reaped at once, as when submission blocks */
 	double latest_latency;
 	double start;
 	double now;
@@ -71,7 +72,8 @@ static void aim(struct run *run, struct request *request)
 	unsigned bytes = run->trial->block_bytes;
 
 	if (pattern == PATTERN_FILL_ISLANDS) {
-		bytes = (unsigned)least(bytes, UINT64_C(1) << layout_piece_bits(layout, *run->filled));
+		bytes = (unsigned)least(bytes, UINT64_C(1)
+						       << layout_piece_bits(layout, *run->filled));
 		request->offset = layout_offset(layout, *run->filled);
 	} else if (pattern == PATTERN_FILL_RUN) {
 		request->offset = *run->filled;
@@ -80,7 +82,8 @@ static void aim(struct run *run, struct request *request)
 		request->alone = true;
 		queue->run_cursor = request->offset + bytes;
 	} else {
-		uint64_t address = random_below(&queue->random, run->limit) & ~(bytes - UINT64_C(1));
+		uint64_t address =
+			random_below(&queue->random, run->limit) & ~(bytes - UINT64_C(1));
 
 		request->offset = layout_offset(layout, address);
 	}
@@ -162,7 +165,8 @@ static void complete(struct run *run, const struct completion *completion)
 static unsigned batch_size(const struct run *run)
 {
 	double depth = run->trial->depth;
-	double share = run->latest_latency > 0 ? fmin(BATCH_SECONDS / run->latest_latency, 1.0 / 3) : 0;
+	double share =
+		run->latest_latency > 0 ? fmin(BATCH_SECONDS / run->latest_latency, 1.0 / 3) : 0;
 
 	return (unsigned)clamp(share * depth, 1, run->in_flight);
 }

@@ -10,7 +10,7 @@ struct queue {
 	struct engine *engine;
 	struct layout *layout;
 	const struct extents *extents; /* for raw trials */
-	char *buffers;		       /* queue_buffer_bytes of them; NULL in a simulation */
+	char *buffers;                 /* queue_buffer_bytes of them; NULL in a simulation */
 	uint64_t fill_seed;
 	uint64_t random;
 	uint64_t run_cursor;
@@ -31,5 +31,6 @@ static inline size_t queue_buffer_bytes(const struct trial *trial)
 	return (size_t)trial->depth * trial->block_bytes;
 }
 
-/* Runs a direct or filling trial as one job. Returns 0, a negative errno, or -ENODATA if cut short. */
+/* Runs a direct or filling trial as one job. Returns 0, a negative errno, or -ENODATA if cut short.
+ */
 int queue_run(struct queue *queue, const struct trial *trial, struct sample *ret_sample);

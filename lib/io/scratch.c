@@ -44,7 +44,8 @@ static bool limit_to_room(struct scratch *scratch, uint64_t least, struct error 
 	if (limit.rlim_cur < least)
 		return fail_with_hint(error, "Raise it with \"ulimit -f\".",
 				      "the file size limit is %s, but the scratch file needs %s",
-				      show_bytes((double)limit.rlim_cur), show_bytes((double)least));
+				      show_bytes((double)limit.rlim_cur),
+				      show_bytes((double)least));
 
 	/* ramfs and some FUSE filesystems report no size at all. */
 	double size = (double)volume.f_blocks * (double)volume.f_frsize;
@@ -54,10 +55,10 @@ static bool limit_to_room(struct scratch *scratch, uint64_t least, struct error 
 	if (room < (double)least) {
 		fail(error, "not enough free space in \"%s\": %s", scratch->directory,
 		     strerror(ENOSPC));
-		error->detail = format("%s is free. The scratch file needs %s, takes at most a quarter "
-				       "of what is free, and leaves %s.",
-				       show_bytes(available), show_bytes((double)least),
-				       show_bytes(headroom));
+		error->detail = format(
+			"%s is free. The scratch file needs %s, takes at most a quarter "
+			"of what is free, and leaves %s.",
+			show_bytes(available), show_bytes((double)least), show_bytes(headroom));
 		return false;
 	}
 	scratch->bytes = (uint64_t)fmin(fmin((double)scratch->bytes, room), (double)limit.rlim_cur);
@@ -118,7 +119,8 @@ unsigned scratch_direct_alignment(const struct scratch *scratch, unsigned assume
 	return assumed;
 }
 
-bool scratch_fail(const struct scratch *scratch, const char *action, int result, struct error *error)
+bool scratch_fail(const struct scratch *scratch, const char *action, int result,
+		  struct error *error)
 {
 	const char *hint = NULL;
 

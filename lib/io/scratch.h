@@ -22,7 +22,8 @@ bool scratch_set_direct(const struct scratch *scratch, bool direct);
 unsigned scratch_direct_alignment(const struct scratch *scratch, unsigned assumed);
 
 /* Reports that we could not `action` the file; `result` is a negative errno, or -ENODATA. */
-bool scratch_fail(const struct scratch *scratch, const char *action, int result, struct error *error);
+bool scratch_fail(const struct scratch *scratch, const char *action, int result,
+		  struct error *error);
 
 /* Turns what pread or pwrite returned into 0, or a result for scratch_fail. */
 int transfer_result(ssize_t transferred, size_t wanted);

@@ -95,8 +95,8 @@ static int provide_buffers(struct job *job)
 static double seconds_waiting_for_cpu(const struct job *job)
 {
 	char text[96] = "";
-	const char *field = pread(job->schedstat, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ')
-										: NULL;
+	const char *field =
+		pread(job->schedstat, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
 
 	return field ? strtod(field, NULL) * 1e-9 : UNKNOWN;
 }
@@ -112,7 +112,8 @@ static void run_job(struct job *job)
 	double waited = seconds_waiting_for_cpu(job);
 	double used = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
 	job->result = queue_run(&job->queue, &job->trial, &job->sample);
-	job->sample.cpu_busy = (clock_seconds(CLOCK_THREAD_CPUTIME_ID) - used) / job->sample.seconds;
+	job->sample.cpu_busy =
+		(clock_seconds(CLOCK_THREAD_CPUTIME_ID) - used) / job->sample.seconds;
 	job->sample.cpu_waiting = (seconds_waiting_for_cpu(job) - waited) / job->sample.seconds;
 }
 
@@ -159,7 +160,8 @@ struct team *team_open(const struct team_setup *setup, struct error *error)
 	fail_with_hint(error,
 		       team->setup.engine == ENGINE_AIO ? "The limit fs.aio-max-nr may be too low."
 							: "Use --engine=aio.",
-		       "could not set up %s: %s", engine_names[team->setup.engine], strerror(-result));
+		       "could not set up %s: %s", engine_names[team->setup.engine],
+		       strerror(-result));
 	return NULL;
 }
 
@@ -187,7 +189,8 @@ static void add_share(struct sample *total, const struct sample *share, unsigned
 	histogram_merge(&total->latency, &share->latency);
 }
 
-/* A job that started late or ended early had the disk to itself, so each counts for its own time. */
+/* A job that started late or ended early had the disk to itself, so each counts for its own time.
+ */
 static void sum_shares(const struct team *team, unsigned jobs, struct sample *total)
 {
 	*total = (struct sample){ 0 };

@@ -1,4 +1,5 @@
-/* The whole interface between the search and a disk, real or simulated: run a trial, tell the time. */
+/* The whole interface between the search and a disk, real or simulated: run a trial, tell the time.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -47,8 +48,8 @@ struct trial {
 
 struct sample {
 	uint64_t ios;
-	double seconds;	    /* from the first submission to the last completion */
-	double iops;	    /* once the queue was full */
+	double seconds;     /* from the first submission to the last completion */
+	double iops;        /* once the queue was full */
 	double cpu_busy;    /* CPUs kept busy */
 	double cpu_waiting; /* the share of the time in which a job was ready but had no CPU */
 	struct histogram latency;
@@ -59,10 +60,10 @@ struct bench {
 		    struct error *error);
 	double (*now)(struct bench *bench);
 
-	double cpus;		  /* that we may use; a quota can make it a fraction */
-	double queue_capacity; /* a deeper job only waits to submit; may be UNKNOWN */
+	double cpus;              /* that we may use; a quota can make it a fraction */
+	double queue_capacity;    /* a deeper job only waits to submit; may be UNKNOWN */
 	unsigned min_block_bytes; /* for direct I/O */
-	uint64_t island_bytes;	  /* written so far */
+	uint64_t island_bytes;    /* written so far */
 	uint64_t run_bytes;
 };
 

@@ -21,7 +21,8 @@ struct uring {
 static void prepare(struct uring *uring, const struct request *request)
 {
 	struct io_uring_sqe *sqe = io_uring_get_sqe(&uring->ring);
-	bool pinned = (uintptr_t)request->buffer + request->bytes <= (uintptr_t)uring->registered_end;
+	bool pinned =
+		(uintptr_t)request->buffer + request->bytes <= (uintptr_t)uring->registered_end;
 	int fixed = request->write ? IORING_OP_WRITE_FIXED : IORING_OP_READ_FIXED;
 	int plain = request->write ? IORING_OP_WRITE : IORING_OP_READ;
 
@@ -49,8 +50,7 @@ static int exchange(struct engine *engine, const struct request *requests, unsig
 	if (result < 0 && result != -EINTR)
 		return result;
 
-	io_uring_for_each_cqe(&uring->ring, head, cqe)
-	{
+	io_uring_for_each_cqe(&uring->ring, head, cqe) {
 		ret_completions[done++] = (struct completion){ (unsigned)cqe->user_data, cqe->res };
 	}
 	io_uring_cq_advance(&uring->ring, done);
@@ -71,7 +71,8 @@ static void use_buffers(struct engine *engine, char *start, size_t bytes)
 		(void)io_uring_unregister_buffers(&uring->ring);
 	uring->registered_end = NULL;
 	for (; bytes >= 64 * 1024UL && !uring->registered_end; bytes /= 2)
-		if (io_uring_register_buffers(&uring->ring, &(struct iovec){ start, bytes }, 1) == 0)
+		if (io_uring_register_buffers(&uring->ring, &(struct iovec){ start, bytes }, 1) ==
+		    0)
 			uring->registered_end = start + bytes;
 }
 

@@ -33,8 +33,8 @@ struct run {
 	double written_bytes;
 	double span_bytes;
 	double device_read_share; /* of our direct reads, those that the devices counted */
-	double other_io_share;	  /* of the devices' traffic, what was not ours */
-	double overlapped;	  /* with another run on the same filesystem */
+	double other_io_share;    /* of the devices' traffic, what was not ours */
+	double overlapped;        /* with another run on the same filesystem */
 };
 
 struct record {
@@ -83,8 +83,8 @@ enum field_type {
 	FIELD_CHOICE, /* an enum with a table of names */
 	FIELD_ESTIMATE,
 	FIELD_OBJECT,
-	FIELD_POINTER, /* to an object, or NULL */
-	FIELD_LIST,    /* of objects: `items`, then `count` */
+	FIELD_POINTER,         /* to an object, or NULL */
+	FIELD_LIST,            /* of objects: `items`, then `count` */
 	FIELD_LIST_OR_UNKNOWN, /* the same, but an empty one means "unknown" */
 };
 
@@ -104,17 +104,23 @@ struct field {
 
 #define SCALAR_FIELD(owner, member, type_name)                                                     \
 	{                                                                                          \
-		.key = #member, .offset = offsetof(struct owner, member), .type = FIELD_##type_name \
+		.key = #member, .offset = offsetof(struct owner, member),                          \
+		.type = FIELD_##type_name                                                          \
 	}
-#define CHOICE_FIELD(name, owner, member, names) \
-	{ .key = (name), .offset = offsetof(struct owner, member), .type = FIELD_CHOICE, .choices = (names) }
+#define CHOICE_FIELD(name, owner, member, names)                                                   \
+	{                                                                                          \
+		.key = (name), .offset = offsetof(struct owner, member), .type = FIELD_CHOICE,     \
+		.choices = (names)                                                                 \
+	}
 #define NESTED_FIELD(name, owner, member, type_name, object)                                       \
 	{                                                                                          \
-		.key = (name), .offset = offsetof(struct owner, member), .type = FIELD_##type_name, \
-		.fields = object##_fields, .object_bytes = sizeof(struct object)                   \
+		.key = (name), .offset = offsetof(struct owner, member),                           \
+		.type = FIELD_##type_name, .fields = object##_fields,                              \
+		.object_bytes = sizeof(struct object)                                              \
 	}
 
-#define FOR_EACH_FIELD(field, table) for (const struct field *field = (table); (field)->key; (field)++)
+#define FOR_EACH_FIELD(field, table)                                                               \
+	for (const struct field *field = (table); (field)->key; (field)++)
 
 extern const struct field record_fields[];
 extern const struct field findings_fields[];

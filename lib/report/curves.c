@@ -61,7 +61,9 @@ struct curve commit_curve(const struct record *record)
 	APPEND(dots, (struct dot){ .x = PAGE_BYTES, .y = base });
 	for (int i = 0; i < WAL_CANDIDATES; i++)
 		if (known(record->findings.commit_ratio[i].value))
-			APPEND(dots, (struct dot){ .x = wal_candidate_bytes[i],
-						   .y = estimate_scale(record->findings.commit_ratio[i], base.value) });
+			APPEND(dots,
+			       (struct dot){ .x = wal_candidate_bytes[i],
+					     .y = estimate_scale(record->findings.commit_ratio[i],
+								 base.value) });
 	return upper_envelope(dots);
 }

@@ -5,7 +5,8 @@
 static const char *entities(const char *text)
 {
 	static const char *const pairs[][2] = {
-		{ "&", "&amp;" }, { "<", "&lt;" }, { ">", "&gt;" }, { "\"", "&quot;" }, { "'", "&#39;" },
+		{ "&", "&amp;" },   { "<", "&lt;" },  { ">", "&gt;" },
+		{ "\"", "&quot;" }, { "'", "&#39;" },
 	};
 
 	FOR_EACH_IN_ARRAY(pair, pairs)
@@ -33,7 +34,9 @@ static void print_warnings(FILE *out, const struct advice *advice)
 	FOR_EACH(warning, advice->warnings) {
 		fprintf(out, "<div class=\"warning\"><p><b>%s</b> %s</p><p class=\"soft\">%s%s</p>",
 			escaped(warning->id), escaped(warning->message), escaped(warning->hint),
-			warning->destroys_data > 0 ? " <strong>This destroys the data on it.</strong>" : "");
+			warning->destroys_data > 0
+				? " <strong>This destroys the data on it.</strong>"
+				: "");
 		if (warning->command)
 			fprintf(out, "<pre>%s</pre>", escaped(warning->command));
 		fputs("</div>\n", out);
@@ -43,10 +46,14 @@ static void print_warnings(FILE *out, const struct advice *advice)
 static void print_settings(FILE *out, const struct settings *settings)
 {
 	FOR_EACH(setting, *settings)
-		fprintf(out, "<tr><td><code>%s</code></td><td>%s%s</td><td>%s%s</td></tr>\n", escaped(setting->name),
+		fprintf(out, "<tr><td><code>%s</code></td><td>%s%s</td><td>%s%s</td></tr>\n",
+			escaped(setting->name),
 			setting->value ? format("<b>%s</b>", escaped(setting->value)) : "unchanged",
-			setting->current ? format(" (now %s)", escaped(setting->current)) : "", escaped(setting->reason),
-			setting->value ? format(" <span class=\"soft\">(%s)</span>", escaped(setting->evidence)) : "");
+			setting->current ? format(" (now %s)", escaped(setting->current)) : "",
+			escaped(setting->reason),
+			setting->value ? format(" <span class=\"soft\">(%s)</span>",
+						escaped(setting->evidence))
+				       : "");
 }
 
 static void print_advice(FILE *out, const struct report *report)
@@ -59,7 +66,8 @@ static void print_advice(FILE *out, const struct report *report)
 	FOR_EACH(line, sizes)
 		fprintf(out, "<p><b>%s.</b> %s</p>\n", escaped(line->label), escaped(line->text));
 	FOR_EACH(line, recipe)
-		fprintf(out, starts_with(*line, " ") ? "<pre>%s</pre>\n" : "<p>%s</p>\n", escaped(trimmed(*line)));
+		fprintf(out, starts_with(*line, " ") ? "<pre>%s</pre>\n" : "<p>%s</p>\n",
+			escaped(trimmed(*line)));
 	if (report->advice->settings.count > 0) {
 		fputs(head, out);
 		print_settings(out, &report->advice->settings);
@@ -72,13 +80,19 @@ static void print_advice(FILE *out, const struct report *report)
 
 static void print_comparison_table(FILE *out, const struct comparison *comparison)
 {
-	fprintf(out, "<h2>Comparison</h2>\n<p>%s.</p>\n<table><tr><th>Finding</th><th>Saved</th><th>Now</th>"
-		     "<th>Change</th><th>Verdict</th></tr>\n", escaped(describe_saved(comparison)));
+	fprintf(out,
+		"<h2>Comparison</h2>\n<p>%s.</p>\n<table><tr><th>Finding</th><th>Saved</"
+		"th><th>Now</th>"
+		"<th>Change</th><th>Verdict</th></tr>\n",
+		escaped(describe_saved(comparison)));
 	FOR_EACH(each, comparison->differences)
 		if (each->verdict != VERDICT_UNKNOWN)
-			fprintf(out, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td class=\"%s\">%s</td></tr>\n",
-				each->field->label, each->field->show(each->saved.value), each->field->show(each->now.value),
-				describe_change(each), verdict_names[each->verdict], verdict_names[each->verdict]);
+			fprintf(out,
+				"<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td "
+				"class=\"%s\">%s</td></tr>\n",
+				each->field->label, each->field->show(each->saved.value),
+				each->field->show(each->now.value), describe_change(each),
+				verdict_names[each->verdict], verdict_names[each->verdict]);
 	fputs("</table>\n", out);
 }
 
@@ -96,7 +110,8 @@ static struct curve latency_curve(struct curve rates, bool tail)
 		double latency = tail ? dot->point->latency_us.p99 : dot->point->latency_us.p50;
 
 		if (latency > 0)
-			APPEND(curve, (struct dot){ dot->x, { latency, latency, latency }, dot->point });
+			APPEND(curve,
+			       (struct dot){ dot->x, { latency, latency, latency }, dot->point });
 	}
 	return curve;
 }
@@ -104,10 +119,12 @@ static struct curve latency_curve(struct curve rates, bool tail)
 static void print_depth_charts(FILE *out, const struct record *record, enum pattern pattern)
 {
 	double knee = pattern == PATTERN_RANDREAD ? record->findings.knee_depth.value : UNKNOWN;
-	struct chart rates = { format("IOPS against depth: %s", pattern_names[pattern]), "requests in flight",
-			       show_count, show_count, .knee = knee };
-	struct chart latencies = { format("Latency against depth: %s, 8 kB", pattern_names[pattern]),
-				   "requests in flight", show_count, show_microseconds, .knee = knee };
+	struct chart rates = { format("IOPS against depth: %s", pattern_names[pattern]),
+			       "requests in flight", show_count, show_count, .knee = knee };
+	struct chart latencies = {
+		format("Latency against depth: %s, 8 kB", pattern_names[pattern]),
+		"requests in flight", show_count, show_microseconds, .knee = knee
+	};
 	struct curve pages = depth_curve(record, pattern, PAGE_BYTES);
 
 	/* A search knows other sizes only near their peak. */
@@ -122,9 +139,10 @@ static void print_depth_charts(FILE *out, const struct record *record, enum patt
 
 static void print_charts(FILE *out, const struct record *record)
 {
-	struct chart sizes = { "Peak IOPS against page size", "page size", show_bytes, show_count, .knee = UNKNOWN };
-	struct chart commits = { "Commits a second against WAL page size", "WAL page size", show_bytes, show_count,
-				 .knee = UNKNOWN };
+	struct chart sizes = { "Peak IOPS against page size", "page size", show_bytes, show_count,
+			       .knee = UNKNOWN };
+	struct chart commits = { "Commits a second against WAL page size", "WAL page size",
+				 show_bytes, show_count, .knee = UNKNOWN };
 	bool sweep = record->run.mode == MODE_SWEEP;
 
 	fputs("<h2>Measurements</h2>\n<div class=\"charts\">\n", out);
@@ -147,8 +165,9 @@ static void print_findings_table(FILE *out, const struct findings *findings)
 		struct estimate estimate = finding_of(findings, field);
 
 		if (known(estimate.value))
-			fprintf(out, "<tr><td>%s</td><td>%s</td><td class=\"soft\">%s</td></tr>\n", field->label,
-				field->show(estimate.value), describe_interval(field, estimate));
+			fprintf(out, "<tr><td>%s</td><td>%s</td><td class=\"soft\">%s</td></tr>\n",
+				field->label, field->show(estimate.value),
+				describe_interval(field, estimate));
 	}
 	fputs("</table>\n", out);
 }

@@ -5,16 +5,22 @@
 enum { DIGITS = 6 };
 
 static const struct field setting_fields[] = {
-	SCALAR_FIELD(setting, name, TEXT),     SCALAR_FIELD(setting, value, TEXT),
-	SCALAR_FIELD(setting, reason, TEXT),   SCALAR_FIELD(setting, evidence, TEXT),
-	SCALAR_FIELD(setting, current, TEXT),  SCALAR_FIELD(setting, needs_restart, FLAG),
+	SCALAR_FIELD(setting, name, TEXT),
+	SCALAR_FIELD(setting, value, TEXT),
+	SCALAR_FIELD(setting, reason, TEXT),
+	SCALAR_FIELD(setting, evidence, TEXT),
+	SCALAR_FIELD(setting, current, TEXT),
+	SCALAR_FIELD(setting, needs_restart, FLAG),
 	{ 0 },
 };
 
 static const struct field warning_fields[] = {
-	SCALAR_FIELD(warning, id, TEXT),      SCALAR_FIELD(warning, message, TEXT),
-	SCALAR_FIELD(warning, hint, TEXT),    SCALAR_FIELD(warning, command, TEXT),
-	SCALAR_FIELD(warning, destroys_data, FLAG), { 0 },
+	SCALAR_FIELD(warning, id, TEXT),
+	SCALAR_FIELD(warning, message, TEXT),
+	SCALAR_FIELD(warning, hint, TEXT),
+	SCALAR_FIELD(warning, command, TEXT),
+	SCALAR_FIELD(warning, destroys_data, FLAG),
+	{ 0 },
 };
 
 static const struct field range_fields[] = {
@@ -92,7 +98,8 @@ static json_t *from_list(const struct field *field, const void *member)
 		return json_null();
 	json_t *array = json_array();
 	for (size_t i = 0; i < list.count; i++) {
-		json_t *item = from_object(field->fields, (char *)list.items + i * field->object_bytes);
+		json_t *item =
+			from_object(field->fields, (char *)list.items + i * field->object_bytes);
 
 		allocated(json_array_append_new(array, item) == 0 ? array : NULL);
 	}
@@ -109,7 +116,8 @@ static json_t *from_field(const struct field *field, const void *member)
 	case FIELD_NUMBER:
 		return from_number(*(const double *)member);
 	case FIELD_FLAG:
-		return known(*(const double *)member) ? json_boolean(*(const double *)member != 0) : json_null();
+		return known(*(const double *)member) ? json_boolean(*(const double *)member != 0)
+						      : json_null();
 	case FIELD_TEXT:
 		return pointer ? json_string(valid_utf8(pointer)) : json_null();
 	case FIELD_CHOICE:
@@ -149,7 +157,8 @@ void print_json(FILE *out, const struct report *report)
 		put(json, "advice", from_object(advice_fields, report->advice));
 	if (report->comparison)
 		put(json, "comparison", from_object(comparison_fields, report->comparison));
-	allocated(json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS)) == 0 ? json : NULL);
+	allocated(json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS)) == 0 ? json
+											   : NULL);
 	fputc('\n', out);
 }
 

@@ -7,7 +7,7 @@ struct report {
 	const struct record *record;
 	const struct advice *advice;
 	const struct comparison *comparison; /* or NULL */
-	int width;			     /* of the terminal */
+	int width;                           /* of the terminal */
 	bool colour;
 	bool unicode;
 };

@@ -7,7 +7,8 @@ DEFINE_CLEANUP(struct libscols_symbols *, scols_unref_symbols)
 /* libsmartcols would choose by the locale, which an HTML page does not depend on. */
 static void set_branches(struct libscols_table *table, bool unicode)
 {
-	CLEANUP(scols_unref_symbols) struct libscols_symbols *symbols = allocated(scols_new_symbols());
+	CLEANUP(scols_unref_symbols)
+	struct libscols_symbols *symbols = allocated(scols_new_symbols());
 
 	scols_symbols_set_branch(symbols, unicode ? "├─" : "|-");
 	scols_symbols_set_vertical(symbols, unicode ? "│ " : "| ");
@@ -38,7 +39,8 @@ struct libscols_line *table_add_row(struct libscols_table *table, struct libscol
 
 	for (size_t i = 0; i < scols_table_get_ncols(table); i++)
 		if (cells[i])
-			allocated(scols_line_set_data(line, i, printable(cells[i])) == 0 ? line : NULL);
+			allocated(scols_line_set_data(line, i, printable(cells[i])) == 0 ? line
+											 : NULL);
 	return line;
 }
 

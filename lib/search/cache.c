@@ -2,6 +2,8 @@
 
 #include "io/layout.h"
 
+enum { GROWTH_FACTOR = 3 };
+
 static const double CACHED_FACTOR = 1.25;
 static const double GROWTH_SECONDS = 5;
 
@@ -16,7 +18,8 @@ static double speedup_of_part(struct probe *probe, struct cell *single, uint64_t
 	struct series ratios = { 0 };
 	struct estimate ratio;
 
-	trial.region_bytes = bytes / LAYOUT_PIECE_BYTES * LAYOUT_PIECE_BYTES;
+	trial.region_bytes =
+		(bytes + LAYOUT_PIECE_BYTES - 1) / LAYOUT_PIECE_BYTES * LAYOUT_PIECE_BYTES;
 	struct cell *part = probe_new_cell(probe, trial);
 	do {
 		probe_pair(probe, part, single, &ratios);
@@ -37,11 +40,11 @@ double outgrow_cache(struct probe *probe, struct cell *single, bool rotational)
 		uint64_t before = *written;
 
 		probe_fill(probe, PATTERN_FILL_ISLANDS, (end - probe_now(probe)) / probe->pace,
-			   3.0 * (double)before);
+			   (double)(GROWTH_FACTOR * before));
 		if (*written == before)
 			break;
 		cell_forget(single);
-		speedup = speedup_of_part(probe, single, before);
+		speedup = speedup_of_part(probe, single, *written / GROWTH_FACTOR);
 	}
 	return speedup;
 }

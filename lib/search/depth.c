@@ -17,7 +17,8 @@ static const double KNEE_SHARE = 0.9;
 
 static struct cell *sibling(struct probe *probe, const struct cell *cell, unsigned in_flight)
 {
-	struct cell *other = probe_cell(probe, cell->trial.pattern, cell->trial.block_bytes, in_flight);
+	struct cell *other =
+		probe_cell(probe, cell->trial.pattern, cell->trial.block_bytes, in_flight);
 
 	probe_take(probe, other);
 	return other;
@@ -28,7 +29,8 @@ static bool can_deepen(const struct probe *probe, const struct cell *cell, unsig
 	double in_flight = cell_in_flight(cell);
 
 	/* NVMe queues hold 1,023. */
-	return in_flight * factor <= MAX_DEPTH && !(cell->trial.depth * factor > probe->bench->queue_capacity + 1) &&
+	return in_flight * factor <= MAX_DEPTH &&
+	       !(cell->trial.depth * factor > probe->bench->queue_capacity + 1) &&
 	       in_flight * factor * cell->trial.block_bytes <= MAX_BYTES_IN_FLIGHT &&
 	       in_flight / cell_rate(cell) < MAX_LATENCY_SECONDS && !probe->failed;
 }
@@ -41,7 +43,8 @@ static double latency_factor(const struct cell *cell, double single)
 
 bool has_one_queue(const struct cell *cell)
 {
-	return histogram_quantile(&cell->latency, 0.9) < 1.6 * histogram_quantile(&cell->latency, 0.2);
+	return histogram_quantile(&cell->latency, 0.9) <
+	       1.6 * histogram_quantile(&cell->latency, 0.2);
 }
 
 static struct cell *climb_depth(struct probe *probe, struct cell *cell, double single)
@@ -83,7 +86,8 @@ struct cell *find_peak(struct probe *probe, struct cell *start, double single)
 		unsigned jobs = probe->jobs;
 
 		probe->jobs = 2 * best->trial.jobs;
-		struct cell *wider = sibling(probe, best, (unsigned)fmax(cell_in_flight(best), probe->jobs));
+		struct cell *wider =
+			sibling(probe, best, (unsigned)fmax(cell_in_flight(best), probe->jobs));
 		if (!(cell_rate(wider) > REAL_GAIN * cell_rate(best))) {
 			probe->jobs = jobs;
 			break;
@@ -91,10 +95,12 @@ struct cell *find_peak(struct probe *probe, struct cell *start, double single)
 		best = climb_depth(probe, wider, single);
 	}
 
-	/* Uneven queues take long to form and to drain, and a draining disk refills its token bucket. */
+	/* Uneven queues take long to form and to drain, and a draining disk refills its token
+	 * bucket. */
 	if (!has_one_queue(best))
-		best->trial.seconds = fmax(best->trial.seconds,
-					   fmin(5 * histogram_quantile(&best->latency, 0.99), 0.2) * probe->pace);
+		best->trial.seconds =
+			fmax(best->trial.seconds,
+			     fmin(5 * histogram_quantile(&best->latency, 0.99), 0.2) * probe->pace);
 	return best;
 }
 
@@ -132,7 +138,8 @@ static struct bracket find_bracket(const struct probe *probe, const struct cell 
 	struct bracket bracket = { 0 };
 
 	FOR_EACH(cell, probe->cells)
-		if (is_on_curve(*cell, peak) && (*cell == peak || rate_at(*cell, bound) >= target) &&
+		if (is_on_curve(*cell, peak) &&
+		    (*cell == peak || rate_at(*cell, bound) >= target) &&
 		    (!bracket.above || cell_in_flight(*cell) < cell_in_flight(bracket.above)))
 			bracket.above = *cell;
 	FOR_EACH(cell, probe->cells)
@@ -175,13 +182,15 @@ static struct cell *next_knee_cell(struct probe *probe, const struct cell *peak,
 	if (to > fmax(1.35 * from, from + 1)) {
 		double least = least_depth(bracket.below, VALUE, target);
 		double guess = least > 1.2 * from ? least : sqrt(from * to);
-		struct cell *cell = probe_cell(probe, peak->trial.pattern, peak->trial.block_bytes,
-					       (unsigned)clamp(round(guess), from + 1, floor(to / 1.15)));
+		struct cell *cell =
+			probe_cell(probe, peak->trial.pattern, peak->trial.block_bytes,
+				   (unsigned)clamp(round(guess), from + 1, floor(to / 1.15)));
 
 		if (cell->rates.count == 0)
 			return cell;
 	}
-	struct cell *end = bracket.below->seconds <= bracket.above->seconds ? bracket.below : bracket.above;
+	struct cell *end =
+		bracket.below->seconds <= bracket.above->seconds ? bracket.below : bracket.above;
 	double slope = log(cell_rate(bracket.above) / cell_rate(bracket.below)) / log(to / from);
 
 	/* On a flat curve, a small error in the rate is a large one in the depth. */

@@ -38,7 +38,8 @@ static inline struct estimate estimate_cap(struct estimate estimate, struct esti
 {
 	if (!known(estimate.value))
 		return estimate;
-	return (struct estimate){ fmin(estimate.value, ceiling.value), fmin(estimate.low, ceiling.low),
+	return (struct estimate){ fmin(estimate.value, ceiling.value),
+				  fmin(estimate.low, ceiling.low),
 				  fmin(estimate.high, ceiling.high) };
 }
 

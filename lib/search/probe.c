@@ -44,13 +44,14 @@ double probe_fill(struct probe *probe, enum pattern pattern, double seconds, dou
 	/* In steps, so that each sync is short and progress shows. */
 	do {
 		before = *filled;
-		probe_run(probe, (struct trial){
-					 .pattern = pattern,
-					 .block_bytes = islands ? FILL_ISLAND_BYTES : LAYOUT_STREAM_BYTES,
-					 .depth = islands ? FILL_ISLAND_DEPTH : FILL_STREAM_DEPTH,
-					 .jobs = 1,
-					 .seconds = fmin(end - probe_now(probe), 0.5),
-					 .region_bytes = (uint64_t)max_bytes });
+		probe_run(probe,
+			  (struct trial){ .pattern = pattern,
+					  .block_bytes =
+						  islands ? FILL_ISLAND_BYTES : LAYOUT_STREAM_BYTES,
+					  .depth = islands ? FILL_ISLAND_DEPTH : FILL_STREAM_DEPTH,
+					  .jobs = 1,
+					  .seconds = fmin(end - probe_now(probe), 0.5),
+					  .region_bytes = (uint64_t)max_bytes });
 	} while (*filled > before && probe_before(probe, end - 0.25));
 	return (double)(*filled - first) / (probe_now(probe) - start);
 }
@@ -65,7 +66,8 @@ struct cell *probe_new_cell(struct probe *probe, struct trial trial)
 	return cell;
 }
 
-struct cell *probe_cell(struct probe *probe, enum pattern pattern, unsigned bytes, unsigned in_flight)
+struct cell *probe_cell(struct probe *probe, enum pattern pattern, unsigned bytes,
+			unsigned in_flight)
 {
 	unsigned jobs = in_flight < probe->jobs ? in_flight : probe->jobs;
 	struct trial trial = {

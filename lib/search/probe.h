@@ -12,7 +12,7 @@
 struct cell {
 	struct trial trial;
 	struct series rates; /* IOPS, weighted by seconds */
-	size_t first;	     /* earlier rates were a burst */
+	size_t first;        /* earlier rates were a burst */
 	struct sample last;
 	struct histogram latency;
 	double ios;
@@ -46,7 +46,8 @@ double probe_fill(struct probe *probe, enum pattern pattern, double seconds, dou
 struct cell *probe_new_cell(struct probe *probe, struct trial trial);
 
 /* The cell for about `in_flight` requests, shared among the current jobs. */
-struct cell *probe_cell(struct probe *probe, enum pattern pattern, unsigned bytes, unsigned in_flight);
+struct cell *probe_cell(struct probe *probe, enum pattern pattern, unsigned bytes,
+			unsigned in_flight);
 
 /* Takes one slice, and returns its rate. */
 double probe_take(struct probe *probe, struct cell *cell);

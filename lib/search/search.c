@@ -16,7 +16,8 @@ static const double UNHURRIED_SECONDS = 7;
 /* Measuring everything again is not begun with less than this left. */
 static const double REPEAT_SECONDS = 4;
 
-/* Past the deadline, each finding that is still missing gets one slice; on a slow disk that adds up. */
+/* Past the deadline, each finding that is still missing gets one slice; on a slow disk that adds
+ * up. */
 static const double WIND_UP_SECONDS = 6;
 
 struct search {
@@ -38,14 +39,19 @@ static void find_read_peak(struct search *search)
 {
 	struct probe *probe = &search->probe;
 	double single = cell_rate(search->watch.single);
-	struct cell *peak = find_peak(probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, FIRST_DEPTH), single);
-	double balanced_bytes = ceil(cell_rate(peak) / single) * PIECES_PER_CHANNEL * LAYOUT_PIECE_BYTES;
+	struct cell *peak = find_peak(
+		probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, FIRST_DEPTH), single);
+	double balanced_bytes =
+		ceil(cell_rate(peak) / single) * PIECES_PER_CHANNEL * LAYOUT_PIECE_BYTES;
 
 	/* The channel that happens to hold most of a small file would set the peak. */
 	if (!has_one_queue(peak) && (double)probe->bench->island_bytes < balanced_bytes / 2) {
 		probe_fill(probe, PATTERN_FILL_ISLANDS, 2.2, balanced_bytes);
 		forget_reads(search);
-		peak = find_peak(probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, (cell_in_flight(peak) + 1) / 2), single);
+		peak = find_peak(probe,
+				 probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES,
+					    (cell_in_flight(peak) + 1) / 2),
+				 single);
 	}
 	search->watch.peak = peak;
 	search->watch.reviewed = 0;
@@ -84,17 +90,22 @@ static struct estimate paired_ratio(struct probe *probe, struct cell *cell, stru
 	do {
 		probe_pair(probe, cell, base, &ratios);
 		ratio = series_estimate(ratios);
-	} while (!is_within_margin(ratio, margin / fmax(ratio.value, 1)) && probe_before(probe, end));
+	} while (!is_within_margin(ratio, margin / fmax(ratio.value, 1)) &&
+		 probe_before(probe, end));
 	return ratio;
 }
 
-/* Under a token bucket a climb would only chase the burst; the depth that drained it for reads will do. */
-static struct cell *peak_of(struct search *search, enum pattern pattern, unsigned bytes, unsigned start, double single)
+/* Under a token bucket a climb would only chase the burst; the depth that drained it for reads will
+ * do. */
+static struct cell *peak_of(struct search *search, enum pattern pattern, unsigned bytes,
+			    unsigned start, double single)
 {
 	struct probe *probe = &search->probe;
 
 	if (has_token_bucket(&search->watch))
-		return probe_cell(probe, pattern, bytes, (unsigned)fmin(2 * cell_in_flight(search->watch.peak), fmin(probe->bench->queue_capacity, MAX_DEPTH)));
+		return probe_cell(probe, pattern, bytes,
+				  (unsigned)fmin(2 * cell_in_flight(search->watch.peak),
+						 fmin(probe->bench->queue_capacity, MAX_DEPTH)));
 	return find_peak(probe, probe_cell(probe, pattern, bytes, start), single);
 }
 
@@ -107,7 +118,8 @@ static struct estimate compare_sizes(struct search *search, struct cell *base, d
 
 	if (probe->bench->min_block_bytes > SMALL_PAGE_BYTES)
 		return ratio;
-	struct cell *small = peak_of(search, base->trial.pattern, SMALL_PAGE_BYTES, cell_in_flight(base), single);
+	struct cell *small = peak_of(search, base->trial.pattern, SMALL_PAGE_BYTES,
+				     cell_in_flight(base), single);
 	if (!bucket)
 		ratio = paired_ratio(probe, small, base, 0.09, 0.9);
 
@@ -123,35 +135,38 @@ static struct estimate compare_sizes(struct search *search, struct cell *base, d
 	return ratio;
 }
 
-/* Each pass starts cold, so it must be long enough to dwarf the ramp of read-ahead. */
+/* Each pass starts cold, so it has to be long, and even so the ramp of read-ahead costs a few
+ * percent. */
 static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, double pass_seconds)
 {
-	struct cell *cell = probe_new_cell(probe, (struct trial){ .pattern = PATTERN_BUFFERED_READ,
-								  .block_bytes = PAGE_BYTES,
-								  .depth = prefetch_depth,
-								  .region_bytes = LAYOUT_STREAM_BYTES });
+	struct cell *cell =
+		probe_new_cell(probe, (struct trial){ .pattern = PATTERN_BUFFERED_READ,
+						      .block_bytes = PAGE_BYTES,
+						      .depth = prefetch_depth,
+						      .region_bytes = LAYOUT_STREAM_BYTES });
 	double end = probe_after(probe, 4 * pass_seconds);
 	double rate = probe_run(probe, cell->trial).iops * PAGE_BYTES;
 
 	do {
-		double steps = clamp(ceil(rate * pass_seconds * probe->pace / LAYOUT_STREAM_BYTES), 1,
-				     (double)probe->bench->run_bytes / LAYOUT_STREAM_BYTES);
+		double steps = clamp(ceil(rate * pass_seconds * probe->pace / LAYOUT_STREAM_BYTES),
+				     1, (double)probe->bench->run_bytes / LAYOUT_STREAM_BYTES);
 
 		cell->trial.region_bytes = (uint64_t)steps * LAYOUT_STREAM_BYTES;
 		rate = probe_take(probe, cell) * PAGE_BYTES;
 	} while (!is_within_margin(cell_estimate(cell), 0.1) && probe_before(probe, end));
-	return estimate_scale(cell_estimate(cell), PAGE_BYTES / MIB);
+	return estimate_widen(estimate_scale(cell_estimate(cell), PAGE_BYTES / MIB), 1.08);
 }
 
-/* Neighbouring pages can share a disk or a flash channel, so the peak does not predict the second. */
+/* Neighbouring pages can share a disk or a flash channel, so the peak does not predict the second.
+ */
 static void measure_scans(struct search *search)
 {
 	double parallelism = cell_rate(search->watch.peak) / cell_rate(search->watch.single);
 
 	search->findings->buffered_mib_per_s = scan_rate(&search->probe, 0, 0.14);
 	if (parallelism >= 1.5)
-		search->findings->prefetch_mib_per_s =
-			scan_rate(&search->probe, (unsigned)fmin(ceil(1.3 * parallelism), 256), 0.06);
+		search->findings->prefetch_mib_per_s = scan_rate(
+			&search->probe, (unsigned)fmin(ceil(1.3 * parallelism), 256), 0.06);
 }
 
 static void measure_light_load(struct search *search)
@@ -161,7 +176,8 @@ static void measure_light_load(struct search *search)
 
 	if (probe->bench->min_block_bytes <= SMALL_PAGE_BYTES)
 		search->findings->read_ratio_4k_single = paired_ratio(
-			probe, probe_cell(probe, PATTERN_RANDREAD, SMALL_PAGE_BYTES, 1), single, 0.2, 0.2);
+			probe, probe_cell(probe, PATTERN_RANDREAD, SMALL_PAGE_BYTES, 1), single,
+			0.2, 0.2);
 	probe_settle(probe, single, 0.06, 0.3);
 	search->findings->knee_depth = find_knee(probe, search->watch.peak);
 }
@@ -173,7 +189,8 @@ static void sample_large_pages(struct search *search)
 	unsigned in_flight = cell_in_flight(search->watch.peak);
 
 	for (unsigned bytes = 2 * PAGE_BYTES; bytes <= LAYOUT_PIECE_BYTES; bytes *= 2) {
-		/* Larger requests need no more bytes in flight, unless the queue is short anyway. */
+		/* Larger requests need no more bytes in flight, unless the queue is short anyway.
+		 */
 		in_flight /= in_flight > 64 ? 2 : 1;
 		probe_take(probe, probe_cell(probe, PATTERN_RANDREAD, bytes, in_flight));
 	}
@@ -195,7 +212,8 @@ static void measure_details(struct search *search)
 	struct probe *probe = &search->probe;
 	struct watch *watch = &search->watch;
 
-	search->findings->read_ratio_4k = compare_sizes(search, watch->peak, cell_rate(watch->single));
+	search->findings->read_ratio_4k =
+		compare_sizes(search, watch->peak, cell_rate(watch->single));
 	measure_scans(search);
 	watch_glance(probe, watch);
 	measure_light_load(search);
@@ -210,7 +228,8 @@ static void measure_details(struct search *search)
 /* Returns true if what was measured before has turned out to be a burst. */
 static bool review(struct search *search)
 {
-	if (!watch_review(&search->probe, &search->watch, outruns_stream(search, search->watch.peak)))
+	if (!watch_review(&search->probe, &search->watch,
+			  outruns_stream(search, search->watch.peak)))
 		return false;
 	*search->findings = no_measurements().findings;
 	if (probe_before(&search->probe, search->probe.deadline - REPEAT_SECONDS))
@@ -220,7 +239,8 @@ static bool review(struct search *search)
 
 static void check_cache(struct search *search, bool rotational)
 {
-	search->watch.doubts->cache_speedup = outgrow_cache(&search->probe, search->watch.single, rotational);
+	search->watch.doubts->cache_speedup =
+		outgrow_cache(&search->probe, search->watch.single, rotational);
 }
 
 /* Credits may run out late, so the watch comes before the fill, which would spend them unseen. */
@@ -236,7 +256,8 @@ static void use_spare_time(struct search *search, double seconds)
 	check_cache(search, false);
 
 	/* The smaller file was in a cache, and so all that was measured on it is void. */
-	if (!known(search->watch.doubts->burst_iops) && cell_rate(search->watch.single) < before / 1.5) {
+	if (!known(search->watch.doubts->burst_iops) &&
+	    cell_rate(search->watch.single) < before / 1.5) {
 		forget_reads(search);
 		find_read_peak(search);
 	}
@@ -261,9 +282,10 @@ static void collect_points(const struct search *search, struct measurements *res
 static void widen_rates(struct findings *findings, double swing)
 {
 	struct estimate *rates[] = {
-		&findings->read_iops_single, &findings->write_iops_peak, &findings->stream_mib_per_s,
-		&findings->buffered_mib_per_s, &findings->prefetch_mib_per_s, &findings->commit_us,
-		&findings->flush_us, &findings->wal_mib_per_s,
+		&findings->read_iops_single,   &findings->write_iops_peak,
+		&findings->stream_mib_per_s,   &findings->buffered_mib_per_s,
+		&findings->prefetch_mib_per_s, &findings->commit_us,
+		&findings->flush_us,           &findings->wal_mib_per_s,
 	};
 
 	findings->read_iops_peak = estimate_widen(findings->read_iops_peak, pow(swing, 0.4));
@@ -278,12 +300,16 @@ static void conclude(struct search *search, struct measurements *result)
 
 	findings->read_iops_peak = cell_estimate(watch->peak);
 	findings->read_iops_single = cell_estimate(watch->single);
-	findings->stream_mib_per_s = estimate_scale(cell_estimate(search->stream), LAYOUT_STREAM_BYTES / MIB);
+	findings->stream_mib_per_s =
+		estimate_scale(cell_estimate(search->stream), LAYOUT_STREAM_BYTES / MIB);
 
 	/* Light loads can live off a bucket for longer than they are measured, but not for ever. */
-	findings->read_iops_single = estimate_cap(findings->read_iops_single, findings->read_iops_peak);
-	findings->buffered_mib_per_s = estimate_cap(findings->buffered_mib_per_s, findings->stream_mib_per_s);
-	findings->prefetch_mib_per_s = estimate_cap(findings->prefetch_mib_per_s, findings->stream_mib_per_s);
+	findings->read_iops_single =
+		estimate_cap(findings->read_iops_single, findings->read_iops_peak);
+	findings->buffered_mib_per_s =
+		estimate_cap(findings->buffered_mib_per_s, findings->stream_mib_per_s);
+	findings->prefetch_mib_per_s =
+		estimate_cap(findings->prefetch_mib_per_s, findings->stream_mib_per_s);
 	if (is_noisy(watch))
 		widen_rates(findings, result->doubts.swing);
 	result->doubts.cpu_bound = search->cpu_bound || is_cpu_bound(&search->probe, watch->peak);
@@ -299,7 +325,9 @@ bool search_run(struct bench *bench, const struct search_plan *plan,
 	struct search search = {
 		.probe = { .bench = bench,
 			   .error = error,
-			   .deadline = bench->now(bench) + known_or(plan->seconds, SEARCH_MAX_SECONDS - WIND_UP_SECONDS),
+			   .deadline =
+				   bench->now(bench) +
+				   known_or(plan->seconds, SEARCH_MAX_SECONDS - WIND_UP_SECONDS),
 			   .pace = fmin(plan->seconds / UNHURRIED_SECONDS, 1),
 			   .jobs = 1 },
 		.watch.doubts = &result.doubts,
@@ -321,7 +349,8 @@ bool search_run(struct bench *bench, const struct search_plan *plan,
 		review(&search);
 	measure_details(&search);
 
-	while (known(plan->seconds) && !has_token_bucket(&search.watch) && probe_before(probe, INFINITY))
+	while (known(plan->seconds) && !has_token_bucket(&search.watch) &&
+	       probe_before(probe, INFINITY))
 		watch_hold(probe, &search.watch, 1);
 	if (review(&search) && probe_before(probe, probe->deadline - REPEAT_SECONDS))
 		measure_details(&search);

@@ -4,7 +4,7 @@
 #include "search/measurements.h"
 
 struct search_plan {
-	double seconds;	 /* to spend in full; UNKNOWN to stop when settled */
+	double seconds;  /* to spend in full; UNKNOWN to stop when settled */
 	bool rotational; /* as the device claims */
 };
 

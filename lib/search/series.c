@@ -7,7 +7,10 @@
 enum { MAX_BATCHES = 8, MAX_LEVELS = 48, MAX_RARE = 8 };
 
 /* Stands in for one more batch, so that two readings which agree by luck do not end a test. */
-static const double PRIOR_SCATTER = 0.02;
+static const double PRIOR_SCATTER = 0.035;
+
+/* Between the most extreme reading and the next, if nothing but scatter is at work. */
+static const double ORDINARY_GAP = 1.1;
 
 /* What no number of short trials resolves: their ramps, and a depth that is not infinite. */
 static const double RESOLUTION = 0.03;
@@ -22,7 +25,8 @@ static const double student_t[MAX_BATCHES + 2] = {
 
 static int compare_doubles(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
 }
 
 static double median(double *values, size_t count)
@@ -48,7 +52,7 @@ double series_weight(struct series series)
 }
 
 /*
- * A rare stall or stroke of luck counts only as much as the most extreme of the other readings.
+ * A rare stall or stroke of luck counts little more than the most extreme of the other readings.
  * Stalls that recur count in full, being part of the disk's speed.
  */
 static void find_limits(struct series series, double *ret_floor, double *ret_ceiling)
@@ -61,11 +65,13 @@ static void find_limits(struct series series, double *ret_floor, double *ret_cei
 		lowest[i] = INFINITY;
 	FOR_EACH(reading, series)
 		for (size_t i = rare + 1; i-- > 0;) {
-			lowest[i] = fmin(lowest[i], i ? fmax(lowest[i - 1], reading->value) : reading->value);
-			highest[i] = fmax(highest[i], i ? fmin(highest[i - 1], reading->value) : reading->value);
+			lowest[i] = fmin(lowest[i],
+					 i ? fmax(lowest[i - 1], reading->value) : reading->value);
+			highest[i] = fmax(highest[i], i ? fmin(highest[i - 1], reading->value)
+							: reading->value);
 		}
-	*ret_floor = lowest[rare];
-	*ret_ceiling = highest[rare];
+	*ret_floor = lowest[rare] / ORDINARY_GAP;
+	*ret_ceiling = highest[rare] * ORDINARY_GAP;
 }
 
 static double mean_within(struct series series, double floor, double ceiling)
@@ -82,6 +88,8 @@ struct estimate series_estimate(struct series series)
 {
 	size_t batches = series.count < MAX_BATCHES ? series.count : MAX_BATCHES;
 	double squares = PRIOR_SCATTER * PRIOR_SCATTER;
+	double products = 0;
+	double previous = 0;
 	double floor;
 	double ceiling;
 
@@ -89,10 +97,21 @@ struct estimate series_estimate(struct series series)
 		return NO_ESTIMATE;
 	find_limits(series, &floor, &ceiling);
 	double mean = mean_within(series, floor, ceiling);
-	for (size_t i = 0; i < batches; i++)
-		squares += pow(log(mean_within(part_of(series, i, batches), floor, ceiling) / mean), 2);
+	for (size_t i = 0; i < batches; i++) {
+		double deviation =
+			log(mean_within(part_of(series, i, batches), floor, ceiling) / mean);
 
-	double margin = exp(hypot(student_t[batches + 1] * sqrt(squares) / (double)batches, RESOLUTION));
+		squares += deviation * deviation;
+		products += deviation * previous;
+		previous = deviation;
+	}
+
+	/* Batches of a reading or two are still alike; a sample understates that by about 1 /
+	 * count. */
+	double correlation =
+		batches > 3 ? clamp(products / squares + 1 / (double)batches, 0, 0.5) : 0;
+	double error = sqrt(squares * (1 + correlation) / (1 - correlation)) / (double)batches;
+	double margin = exp(hypot(student_t[batches + 1] * error, RESOLUTION));
 	return (struct estimate){ mean, mean / margin, mean * margin };
 }
 
@@ -143,10 +162,12 @@ static struct trend trend_of_levels(struct series series, size_t count, double f
 	return trend;
 }
 
-/* Short blocks show brief moves, long ones small moves among scattered readings: so each is tried. */
+/* Short blocks show brief moves, long ones small moves among scattered readings: so each is tried.
+ */
 struct trend series_trend(struct series series, struct sensitivity sensitivity)
 {
-	size_t count = (size_t)fmin(floor((double)series.count / (double)sensitivity.block), MAX_LEVELS);
+	size_t count =
+		(size_t)fmin(floor((double)series.count / (double)sensitivity.block), MAX_LEVELS);
 	struct trend trend = { .first = UNKNOWN, .lowest = UNKNOWN, .highest = UNKNOWN };
 
 	if (count < 2)
@@ -156,7 +177,9 @@ struct trend series_trend(struct series series, struct sensitivity sensitivity)
 	for (; count >= 2 && !trend.rose && !trend.fell; count = count * 2 / 3) {
 		double median_error = 1.2 * scatter / sqrt((double)series.count / (double)count);
 
-		trend = trend_of_levels(series, count, fmax(sensitivity.factor, exp(sensitivity.sigmas * median_error)), work);
+		trend = trend_of_levels(
+			series, count,
+			fmax(sensitivity.factor, exp(sensitivity.sigmas * median_error)), work);
 	}
 	return trend;
 }
@@ -166,7 +189,8 @@ bool series_has_spikes(struct series series, struct sensitivity sensitivity)
 	if (series.count < 2 * sensitivity.block)
 		return false;
 	double *work = pool_alloc(series.count * sizeof *work);
-	double factor = fmax(sensitivity.factor, exp(sensitivity.sigmas * scatter_of(series, work)));
+	double factor =
+		fmax(sensitivity.factor, exp(sensitivity.sigmas * scatter_of(series, work)));
 	double ceiling = factor * level_of(series, work);
 
 	FOR_EACH(reading, series)

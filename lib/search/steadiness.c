@@ -28,13 +28,16 @@ static struct trend proven_trend(struct series rates)
 {
 	struct sensitivity lasting = PROOF;
 
-	lasting.block = (size_t)fmax(round(PROOF_SECONDS * (double)rates.count / series_weight(rates)), (double)PROOF.block);
+	lasting.block =
+		(size_t)fmax(round(PROOF_SECONDS * (double)rates.count / series_weight(rates)),
+			     (double)PROOF.block);
 	return series_trend(rates, lasting);
 }
 
 bool has_dropped(const struct cell *cell)
 {
-	return series_trend(valid_rates(cell), (struct sensitivity){ 2, PROOF.factor, HINT.sigmas }).fell;
+	return series_trend(valid_rates(cell), (struct sensitivity){ 2, PROOF.factor, HINT.sigmas })
+		.fell;
 }
 
 /* After a deep drop the queue is far longer than the disk needs, and slices take too long. */
@@ -105,7 +108,8 @@ static bool rebounds(struct probe *probe, const struct cell *peak)
 	double before = plain_rate(probe, peak);
 
 	for (int rounds_left = 3; rounds_left-- > 0;) {
-		probe_run(probe, (struct trial){ .pattern = PATTERN_IDLE, .seconds = PAUSE_SECONDS });
+		probe_run(probe,
+			  (struct trial){ .pattern = PATTERN_IDLE, .seconds = PAUSE_SECONDS });
 		double after = plain_rate(probe, peak);
 		if (!(after > rebound * before))
 			return false;
@@ -139,7 +143,8 @@ static void discard_burst(struct probe *probe, struct watch *watch, size_t first
 	FOR_EACH(cell, probe->cells)
 		if ((*cell)->trial.pattern == PATTERN_RANDREAD &&
 		    (*cell)->trial.block_bytes == PAGE_BYTES)
-			watch->doubts->burst_iops = fmax(watch->doubts->burst_iops, highest_rate(*cell));
+			watch->doubts->burst_iops =
+				fmax(watch->doubts->burst_iops, highest_rate(*cell));
 	FOR_EACH(cell, probe->cells)
 		if (*cell != peak && *cell != watch->single)
 			cell_forget(*cell);
@@ -211,7 +216,8 @@ static bool diagnose(struct probe *probe, struct watch *watch)
 	bool burst = explain(probe, watch, unbroken, has_token_bucket(watch));
 
 	/* Some readings overlap, so that a move from the present level will show. */
-	watch->reviewed = (size_t)fmax((double)peak->rates.count - 4 * (double)HINT.block, (double)peak->first);
+	watch->reviewed = (size_t)fmax((double)peak->rates.count - 4 * (double)HINT.block,
+				       (double)peak->first);
 	return burst;
 }
 

@@ -7,7 +7,7 @@ struct watch {
 	struct cell *peak;
 	struct cell *single;
 	size_t reviewed; /* the peak's earlier readings have been explained */
-	double since;	 /* when the peak's present level began */
+	double since;    /* when the peak's present level began */
 	struct doubts *doubts;
 };
 
@@ -28,8 +28,8 @@ void watch_hold(struct probe *probe, struct watch *watch, double seconds);
 void watch_glance(struct probe *probe, struct watch *watch);
 
 /*
- * If the peak has moved, or is `suspect`, takes the time to find the cause. Returns true if all else that has been
- * measured was a burst, in which case those cells are now empty.
+ * If the peak has moved, or is `suspect`, takes the time to find the cause. Returns true if all
+ * else that has been measured was a burst, in which case those cells are now empty.
  */
 bool watch_review(struct probe *probe, struct watch *watch, bool suspect);
 

@@ -83,7 +83,8 @@ bool sweep_run(struct bench *bench, const struct sweep_plan *plan,
 	struct cell cell;
 
 	if (trials.count == 0)
-		return fail(error, "every block size is below the %u bytes that direct I/O needs here",
+		return fail(error,
+			    "every block size is below the %u bytes that direct I/O needs here",
 			    bench->min_block_bytes);
 	probe_fill(&probe, PATTERN_FILL_ISLANDS, fill_seconds(plan), GIB * fill_seconds(plan) / 2);
 	if (has_pattern(plan, PATTERN_READ, PATTERN_WRITE))

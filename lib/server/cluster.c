@@ -20,8 +20,8 @@ static const char *find_configuration(const char *directory)
 {
 	static const char option[] = "config_file=";
 	struct strings words = split(read_text("%s/postmaster.opts", directory), "\"");
-	const char *debian = format("/etc/postgresql/%g/%s/postgresql.conf", cluster_major(directory),
-				    name_of(directory));
+	const char *debian = format("/etc/postgresql/%g/%s/postgresql.conf",
+				    cluster_major(directory), name_of(directory));
 
 	FOR_EACH(word, words)
 		if (contains(*word, option))
@@ -38,8 +38,11 @@ struct current_values cluster_values(const struct server *server, const char *di
 	struct error ignored;
 
 	FOR_EACH(name, names)
-		APPEND(queries, (struct query){ .name = *name, .directory = directory, .configuration = configuration });
-	if (server->is_here && run_queries(server->bindir, queries.items, queries.count, -1, &ignored))
+		APPEND(queries, (struct query){ .name = *name,
+						.directory = directory,
+						.configuration = configuration });
+	if (server->is_here &&
+	    run_queries(server->bindir, queries.items, queries.count, -1, &ignored))
 		FOR_EACH(query, queries)
 			if (query->value)
 				APPEND(values, (struct current_value){ query->name, query->value });
@@ -87,7 +90,8 @@ struct postmaster running_in(const char *directory)
 static const char *data_directory_of(const char *pid)
 {
 	const char *directory = real_path(format("/proc/%s/cwd", pid));
-	CLEANUP(close) int fd = directory ? -1 : open(format("/proc/%s/cmdline", pid), O_RDONLY | O_CLOEXEC);
+	CLEANUP(close)
+	int fd = directory ? -1 : open(format("/proc/%s/cmdline", pid), O_RDONLY | O_CLOEXEC);
 	size_t bytes = 0;
 	const char *words = fd >= 0 ? read_all(fd, (size_t)MIB, &bytes) : NULL;
 
@@ -104,7 +108,9 @@ struct postmasters running_servers(void)
 	struct strings seen = { 0 };
 
 	FOR_EACH(pid, pids) {
-		const char *directory = parse_number(*pid) > 0 && is_postgres(*pid) ? data_directory_of(*pid) : NULL;
+		const char *directory = parse_number(*pid) > 0 && is_postgres(*pid)
+						? data_directory_of(*pid)
+						: NULL;
 
 		if (directory && !has_string(seen, directory)) {
 			APPEND(seen, directory);

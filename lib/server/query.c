@@ -32,7 +32,8 @@ static void finish(struct query *query)
 	query->complaint = lines.count > 0 ? join(lines, "; ") : "It printed nothing.";
 }
 
-bool run_queries(const char *bindir, struct query *queries, size_t count, int input, struct error *error)
+bool run_queries(const char *bindir, struct query *queries, size_t count, int input,
+		 struct error *error)
 {
 	size_t started = 0;
 	size_t finished = 0;
@@ -45,7 +46,8 @@ bool run_queries(const char *bindir, struct query *queries, size_t count, int in
 	return started == count;
 }
 
-bool run_check(const char *bindir, struct query *query, int input, const char *what, struct error *error)
+bool run_check(const char *bindir, struct query *query, int input, const char *what,
+	       struct error *error)
 {
 	if (!run_queries(bindir, query, 1, input, error))
 		return false;

@@ -11,7 +11,7 @@
 /* Where packages install, around the major version. */
 static const char *const package_folders[][2] = {
 	{ "/usr/lib/postgresql/", "/bin" }, /* Debian */
-	{ "/usr/pgsql-", "/bin" },	    /* RHEL */
+	{ "/usr/pgsql-", "/bin" },          /* RHEL */
 };
 
 /* Versions that do not exist yet, or are too old to advise, are still found and named. */
@@ -40,7 +40,8 @@ static const char *find_on_path(void)
 		const char *program = real_path(format("%s/postgres", *folder));
 
 		if (program && has_server(*folder))
-			return same(name_of(program), "postgres") ? parent_of(program) : real_path(*folder);
+			return same(name_of(program), "postgres") ? parent_of(program)
+								  : real_path(*folder);
 	}
 	return NULL;
 }
@@ -74,12 +75,14 @@ static bool ask(const char *bindir, struct server *server, struct error *error)
 	for (int i = VERSION; i <= WAL_BLOCK; i++)
 		if (!(parse_number(queries[i].value) > 0)) {
 			fail_with_hint(error, "Name the server with --pg-bindir or --pg-version.",
-				       "could not get %s from \"%s/postgres\"", queries[i].name, bindir);
+				       "could not get %s from \"%s/postgres\"", queries[i].name,
+				       bindir);
 			error->detail = queries[i].complaint;
 			return false;
 		}
 	double version = parse_number(queries[VERSION].value);
-	*server = (struct server){ .bindir = bindir, .is_here = true,
+	*server = (struct server){ .bindir = bindir,
+				   .is_here = true,
 				   .major = floor(version / 10000),
 				   .minor = fmod(version, 10000),
 				   .block_bytes = parse_number(queries[BLOCK].value),
@@ -93,12 +96,14 @@ static bool use_bindir(const char *given, double major, struct server *server, s
 	const char *bindir = real_path(given);
 
 	if (!bindir || !has_server(bindir))
-		return fail_with_hint(error, "--pg-bindir takes the folder that \"pg_config --bindir\" prints.",
-				      "could not find the program \"postgres\" in \"%s\": %m", given);
+		return fail_with_hint(
+			error, "--pg-bindir takes the folder that \"pg_config --bindir\" prints.",
+			"could not find the program \"postgres\" in \"%s\": %m", given);
 	if (!ask(bindir, server, error))
 		return false;
 	return !known(major) || server->major == major ||
-	       fail(error, "the server in \"%s\" is version %g, not %g", bindir, server->major, major);
+	       fail(error, "the server in \"%s\" is version %g, not %g", bindir, server->major,
+		    major);
 }
 
 /* A version that is not installed is advised all the same, unchecked. */
@@ -128,7 +133,7 @@ bool server_find(const char *bindir, double major, struct server *ret_server, st
 {
 	struct server server = no_server();
 
-	if (!(bindir	     ? use_bindir(bindir, major, &server, error)
+	if (!(bindir         ? use_bindir(bindir, major, &server, error)
 	      : known(major) ? use_major(major, &server, error)
 			     : use_default(&server, error)))
 		return false;

@@ -11,9 +11,9 @@ static const struct profile {
 	const char *name;
 	bool striped;
 } profiles[] = {
-	{ "raid6", true },    { "raid5", true },  { "raid10", true },
-	{ "raid0", true },    { "raid1c4", false }, { "raid1c3", false },
-	{ "raid1", false },   { "dup", false },	  { "single", false },
+	{ "raid6", true },  { "raid5", true },    { "raid10", true },
+	{ "raid0", true },  { "raid1c4", false }, { "raid1c3", false },
+	{ "raid1", false }, { "dup", false },     { "single", false },
 };
 
 static bool has_source(const char *uuid, struct strings names, const char *source)
@@ -29,7 +29,8 @@ static bool has_source(const char *uuid, struct strings names, const char *sourc
 
 static void describe_pool(struct device *pool, const char *uuid)
 {
-	struct strings allocations = list_directory(format(BTRFS_SYSFS "/%s/allocation/data", uuid));
+	struct strings allocations =
+		list_directory(format(BTRFS_SYSFS "/%s/allocation/data", uuid));
 	struct strings ids = list_directory(format(BTRFS_SYSFS "/%s/devinfo", uuid));
 
 	FOR_EACH_IN_ARRAY(profile, profiles)
@@ -38,11 +39,13 @@ static void describe_pool(struct device *pool, const char *uuid)
 			pool->chunk_bytes = profile->striped ? STRIPE_BYTES : UNKNOWN;
 		}
 	FOR_EACH(id, ids)
-		pool->missing_disks = known_or(pool->missing_disks, 0) +
-				      same(read_text(BTRFS_SYSFS "/%s/devinfo/%s/missing", uuid, *id), "1");
+		pool->missing_disks =
+			known_or(pool->missing_disks, 0) +
+			same(read_text(BTRFS_SYSFS "/%s/devinfo/%s/missing", uuid, *id), "1");
 	pool->raid_disks = (double)pool->members.count + known_or(pool->missing_disks, 0);
 	FOR_EACH(member, pool->members)
-		pool->logical_block_bytes = fmax(pool->logical_block_bytes, member->logical_block_bytes);
+		pool->logical_block_bytes =
+			fmax(pool->logical_block_bytes, member->logical_block_bytes);
 }
 
 struct device *btrfs_device(struct walk *walk, const char *source)

@@ -64,7 +64,8 @@ void parse_io_max(const char *text, struct io_limits *limits)
 		FOR_EACH(word, words)
 			FOR_EACH_IN_ARRAY(key, io_keys)
 				if (starts_with(*word, key->key))
-					add_limit(limits, words.items[0], key, *word + strlen(key->key));
+					add_limit(limits, words.items[0], key,
+						  *word + strlen(key->key));
 	}
 }
 
@@ -78,7 +79,8 @@ struct io_limits cgroup_io_limits(void)
 		parse_io_max(read_text("%s/io.max", *group), &limits);
 	FOR_EACH(group, legacy)
 		FOR_EACH_IN_ARRAY(key, io_keys) {
-			struct strings words = split(read_text("%s/blkio.throttle.%s", *group, key->file), " \n");
+			struct strings words =
+				split(read_text("%s/blkio.throttle.%s", *group, key->file), " \n");
 
 			for (size_t i = 0; i + 1 < words.count; i += 2)
 				add_limit(&limits, words.items[i], key, words.items[i + 1]);
@@ -113,7 +115,8 @@ static double quota_of(struct strings quota_and_period)
 {
 	if (quota_and_period.count != 2)
 		return UNKNOWN;
-	double cpus = parse_attribute(quota_and_period.items[0]) / parse_attribute(quota_and_period.items[1]);
+	double cpus = parse_attribute(quota_and_period.items[0]) /
+		      parse_attribute(quota_and_period.items[1]);
 	return cpus > 0 ? cpus : UNKNOWN;
 }
 
@@ -126,8 +129,9 @@ static double cpu_limit(void)
 	FOR_EACH(group, unified)
 		cpus = fmin(cpus, quota_of(split(read_text("%s/cpu.max", *group), " ")));
 	FOR_EACH(group, legacy) {
-		const char *both = format("%s %s", text_or(read_text("%s/cpu.cfs_quota_us", *group), ""),
-					  text_or(read_text("%s/cpu.cfs_period_us", *group), ""));
+		const char *both =
+			format("%s %s", text_or(read_text("%s/cpu.cfs_quota_us", *group), ""),
+			       text_or(read_text("%s/cpu.cfs_period_us", *group), ""));
 
 		cpus = fmin(cpus, quota_of(split(both, " ")));
 	}
@@ -140,7 +144,8 @@ struct machine machine_probe(void)
 	struct sysinfo info;
 	cpu_set_t allowed;
 	double memory = sysinfo(&info) == 0 ? (double)info.totalram * info.mem_unit : UNKNOWN;
-	double cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+	double cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+									  : get_nprocs();
 	struct machine machine = {
 		.kernel = uname(&system) == 0 ? pool_copy(system.release) : NULL,
 		.memory_bytes = fmin(memory, memory_limit()),

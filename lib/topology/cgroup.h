@@ -5,7 +5,7 @@
 
 struct io_limit {
 	const char *number; /* major:minor */
-	size_t field;	    /* of struct device */
+	size_t field;       /* of struct device */
 	double value;
 };
 

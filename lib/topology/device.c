@@ -13,7 +13,7 @@ enum { MAX_VISITS = 20000 };
 static void describe_scsi(struct walk *walk, struct udev_device *sysfs, struct device *device)
 {
 	static const char *const transports[][2] = {
-		{ "/ata", "sata" },    { "/usb", "usb" },     { "/virtio", "virtio" },
+		{ "/ata", "sata" },      { "/usb", "usb" },   { "/virtio", "virtio" },
 		{ "/session", "iscsi" }, { "/rport-", "fc" }, { "/end_device-", "sas" },
 	};
 	const char *vendor = attribute_text(sysfs, "device/vendor");
@@ -48,16 +48,11 @@ static const struct kind {
 	const char *kind;
 	void (*describe)(struct walk *walk, struct udev_device *sysfs, struct device *device);
 } kinds[] = {
-	{ "nvme", "nvme", describe_nvme },
-	{ "sd", "scsi", describe_scsi },
-	{ "vd", "virtio", NULL },
-	{ "xvd", "xen", NULL },
-	{ "md", "md", describe_md },
-	{ "dm-", "dm", describe_mapper },
-	{ "loop", "loop", describe_loop },
-	{ "ram", "ram", NULL },
-	{ "zram", "ram", NULL },
-	{ "", "disk", NULL },
+	{ "nvme", "nvme", describe_nvme }, { "sd", "scsi", describe_scsi },
+	{ "vd", "virtio", NULL },          { "xvd", "xen", NULL },
+	{ "md", "md", describe_md },       { "dm-", "dm", describe_mapper },
+	{ "loop", "loop", describe_loop }, { "ram", "ram", NULL },
+	{ "zram", "ram", NULL },           { "", "disk", NULL },
 };
 
 struct device blank_device(const char *name, const char *kind)
@@ -75,16 +70,22 @@ struct device blank_device(const char *name, const char *kind)
 	return device;
 }
 
-/* A partition has no queue of its own. */
-static void describe_partition(struct walk *walk, struct udev_device *sysfs, struct device *device)
+/* libblkid needs more of /sys than a container may show; libudev then still knows the parent. */
+static dev_t whole_disk_of(struct udev_device *partition)
 {
 	dev_t number;
 
+	if (blkid_devno_to_wholedisk(udev_device_get_devnum(partition), NULL, 0, &number) == 0)
+		return number;
+	return udev_device_get_devnum(udev_device_get_parent(partition));
+}
+
+/* A partition has no queue of its own. */
+static void describe_partition(struct walk *walk, struct udev_device *sysfs, struct device *device)
+{
+	const struct device *disk = device_by_number(walk, whole_disk_of(sysfs));
+
 	device->kind = "partition";
-	if (blkid_devno_to_wholedisk(udev_device_get_devnum(sysfs), NULL, 0, &number) != 0 ||
-	    number == udev_device_get_devnum(sysfs))
-		return;
-	const struct device *disk = device_by_number(walk, number);
 	if (!disk)
 		return;
 	APPEND(device->members, *disk);
@@ -96,7 +97,8 @@ static void describe_partition(struct walk *walk, struct udev_device *sysfs, str
 
 static void describe_disk(struct walk *walk, struct udev_device *sysfs, struct device *device)
 {
-	struct strings members = list_directory(format("%s/slaves", udev_device_get_syspath(sysfs)));
+	struct strings members =
+		list_directory(format("%s/slaves", udev_device_get_syspath(sysfs)));
 	const struct kind *kind = kinds;
 
 	FOR_EACH(member, members)
@@ -121,7 +123,8 @@ static struct device *read_device(struct walk *walk, struct udev_device *sysfs)
 	apply_io_limits(&walk->limits, device);
 
 	walk->nesting++;
-	(attribute_text(sysfs, "partition") ? describe_partition : describe_disk)(walk, sysfs, device);
+	(attribute_text(sysfs, "partition") ? describe_partition : describe_disk)(walk, sysfs,
+										  device);
 	walk->nesting--;
 	return device;
 }
@@ -137,7 +140,8 @@ struct device *device_by_number(struct walk *walk, dev_t number)
 void add_member(struct walk *walk, struct device *device, const char *name)
 {
 	CLEANUP(udev_device_unref)
-	struct udev_device *sysfs = udev_device_new_from_subsystem_sysname(walk->udev, "block", name);
+	struct udev_device *sysfs =
+		udev_device_new_from_subsystem_sysname(walk->udev, "block", name);
 	const struct device *member = read_device(walk, sysfs);
 
 	APPEND(device->members, member ? *member : blank_device(name, NULL));

@@ -44,7 +44,10 @@ static void describe_raid(struct device *device, double images)
 	    device->optimal_io_bytes == device->members.items[0].optimal_io_bytes)
 		return;
 	bool mirrored = parity == 0 && images >= 4 && count_members(device, "_rmeta_") > 0;
-	device->level = parity == 2 ? "raid6" : parity == 1 ? "raid5" : mirrored ? "raid10" : "raid0";
+	device->level = parity == 2   ? "raid6"
+			: parity == 1 ? "raid5"
+			: mirrored    ? "raid10"
+				      : "raid0";
 	device->chunk_bytes = device->minimum_io_bytes;
 	device->data_disks = stripes_of(device);
 }

@@ -54,8 +54,8 @@ void describe_md(struct walk *walk, struct udev_device *sysfs, struct device *de
 	if (starts_with(device->level, "raid") || same(device->level, "linear"))
 		device->kind = device->level;
 	describe_geometry(device, attribute_number(sysfs, "md/layout"));
-	device->sync_seconds_left = parse_sync_seconds_left(attribute_text(sysfs, "md/sync_completed"),
-							    attribute_text(sysfs, "md/sync_speed"));
+	device->sync_seconds_left = parse_sync_seconds_left(
+		attribute_text(sysfs, "md/sync_completed"), attribute_text(sysfs, "md/sync_speed"));
 	/* An internal bitmap's location is its offset from the superblock. */
 	if (known(parse_attribute(device->bitmap)) || starts_with(device->bitmap, "-"))
 		device->bitmap = "internal";

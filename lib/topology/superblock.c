@@ -50,7 +50,8 @@ void read_superblock(struct volume *volume)
 	    blkid_do_safeprobe(probe) == 0) {
 		volume->filesystem.superblock_type = probed_value(probe, "TYPE");
 		/* For XFS this is the sector size, so it cannot stand in for block_bytes. */
-		volume->filesystem.superblock_unit_bytes = parse_attribute(probed_value(probe, "BLOCK_SIZE"));
+		volume->filesystem.superblock_unit_bytes =
+			parse_attribute(probed_value(probe, "BLOCK_SIZE"));
 	}
 	read_io_sizes(probe, device);
 }

@@ -104,7 +104,8 @@ const char *filesystem_option(const struct filesystem *filesystem, const char *n
 	char *value = NULL;
 	size_t length = 0;
 
-	if (!filesystem->options || mnt_optstr_get_option(filesystem->options, name, &value, &length) != 0)
+	if (!filesystem->options ||
+	    mnt_optstr_get_option(filesystem->options, name, &value, &length) != 0)
 		return NULL;
 	return format("%.*s", (int)length, text_or(value, ""));
 }

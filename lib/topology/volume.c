@@ -14,7 +14,8 @@ DEFINE_CLEANUP(struct libmnt_iter *, mnt_free_iter)
 static struct libmnt_fs *find_mount(struct libmnt_table *mounts, const char *path,
 				    const struct statx *status)
 {
-	CLEANUP(mnt_free_iter) struct libmnt_iter *iter = allocated(mnt_new_iter(MNT_ITER_BACKWARD));
+	CLEANUP(mnt_free_iter)
+	struct libmnt_iter *iter = allocated(mnt_new_iter(MNT_ITER_BACKWARD));
 	struct libmnt_fs *mount;
 
 	if (!mounts)
@@ -37,8 +38,10 @@ static struct filesystem describe_filesystem(struct libmnt_fs *mount, const stru
 	struct filesystem filesystem = {
 		.superblock_unit_bytes = UNKNOWN,
 		.block_bytes = (double)space->f_bsize,
-		.size_bytes = space->f_blocks ? (double)space->f_blocks * (double)space->f_frsize : UNKNOWN,
-		.free_bytes = space->f_blocks ? (double)space->f_bavail * (double)space->f_frsize : UNKNOWN,
+		.size_bytes = space->f_blocks ? (double)space->f_blocks * (double)space->f_frsize
+					      : UNKNOWN,
+		.free_bytes = space->f_blocks ? (double)space->f_bavail * (double)space->f_frsize
+					      : UNKNOWN,
 	};
 
 	if (mount) {
@@ -49,12 +52,14 @@ static struct filesystem describe_filesystem(struct libmnt_fs *mount, const stru
 	}
 	/* XFS counts in sectors, ext4 in blocks. */
 	filesystem.stripe_unit_bytes = option_number(&filesystem, "sunit") * 512;
-	filesystem.stripe_width_bytes = known_or(option_number(&filesystem, "swidth") * 512,
-						 option_number(&filesystem, "stripe") * filesystem.block_bytes);
+	filesystem.stripe_width_bytes =
+		known_or(option_number(&filesystem, "swidth") * 512,
+			 option_number(&filesystem, "stripe") * filesystem.block_bytes);
 	return filesystem;
 }
 
-static struct device *find_device(struct walk *walk, const struct filesystem *filesystem, dev_t number)
+static struct device *find_device(struct walk *walk, const struct filesystem *filesystem,
+				  dev_t number)
 {
 	const char *upper = filesystem_option(filesystem, "upperdir");
 	struct volume below = { 0 };
@@ -93,14 +98,16 @@ static bool check_directory(const char *path, struct error *error)
 	if (stat(path, &status) != 0)
 		return fail(error, "could not access \"%s\": %m", path);
 	if (S_ISBLK(status.st_mode) || S_ISCHR(status.st_mode))
-		return fail_with_hint(error, "Make a filesystem on it, mount that, and name a directory there.",
-				      "\"%s\" is a device, not a directory", path);
+		return fail_with_hint(
+			error, "Make a filesystem on it, mount that, and name a directory there.",
+			"\"%s\" is a device, not a directory", path);
 	if (!S_ISDIR(status.st_mode))
 		return fail(error, "\"%s\" is not a directory", path);
 
 	/* Opening it brings up an automount. */
-	CLEANUP(close) int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	return fd >= 0 || fail(error, "could not access \"%s\": %m", path);
+	int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	close_at_scope_end(&fd);
+	return true;
 }
 
 static bool resolve(const char *directory, struct volume *volume, struct error *error)
@@ -120,10 +127,11 @@ static bool resolve(const char *directory, struct volume *volume, struct error *
 			missing = format("/%s%s", name_of(existing), missing);
 		existing = parent_of(existing);
 	}
-	volume->directory = format("%s%s", same(volume->measured, "/") && *missing ? "" : volume->measured,
-				   missing);
+	volume->directory = format(
+		"%s%s", same(volume->measured, "/") && *missing ? "" : volume->measured, missing);
 	if (*missing && same(volume->measured, "/dev"))
-		return fail(error, "\"%s\" does not exist, and would be a device, not a directory", directory);
+		return fail(error, "\"%s\" does not exist, and would be a device, not a directory",
+			    directory);
 	return check_directory(volume->measured, error);
 }
 
@@ -141,10 +149,12 @@ static bool check_mounted(const struct volume *volume, struct error *error)
 
 		if (!starts_with(target, "/"))
 			continue;
-		target = text_or(real_path(target), format("%s/%s", parent_of(target), name_of(target)));
+		target = text_or(real_path(target),
+				 format("%s/%s", parent_of(target), name_of(target)));
 		target = replace_all(target, "//", "/");
 		if (is_within(volume->directory, target) && !is_within(mount_point, target)) {
-			fail_with_hint(error, format("Mount it first: mount %s", shell_word(target)),
+			fail_with_hint(error,
+				       format("Mount it first: mount %s", shell_word(target)),
 				       "\"%s\" is in fstab, but is not mounted", target);
 			error->detail = format("\"%s\" would be measured instead.", mount_point);
 			return false;
@@ -166,7 +176,8 @@ bool volume_probe(const char *directory, struct volume *ret_volume, struct error
 	struct walk walk = { .udev = udev, .mounts = mounts, .limits = cgroup_io_limits() };
 
 	if (!read_volume(&walk, volume.measured, &volume))
-		return fail(error, "could not examine the filesystem of \"%s\": %m", volume.measured);
+		return fail(error, "could not examine the filesystem of \"%s\": %m",
+			    volume.measured);
 	if (!check_mounted(&volume, error))
 		return false;
 	read_superblock(&volume);

@@ -77,10 +77,9 @@ def measure_cold(bench, configurations, rounds):
 
 
 def measure_cached(bench, configurations, rounds):
-    for measure, names, times in ((bench.cached, ("ours", "ours, 1 GB"), 2 * rounds - 1),
-                                  (bench.writes, ("ours",), rounds)):
+    for measure, names in ((bench.cached, ("ours", "ours, 1 GB")), (bench.writes, ("ours",))):
         found = workloads.interleaved({name: configurations[name] for name in ("default", *names)},
-                                      measure, times)
+                                      measure, rounds)
         for name in names:
             report_harm(f"{measure.__name__}, {name}", found[name], found["default"])
 

@@ -127,7 +127,6 @@ READS = {
     "densest range": one(scan("small", 14000)),
     "200 lookups": one(lookups(200)),
     "700 lookups": one(lookups(700)),
-    "3000 lookups": one(lookups(3000)),
     "limit": one("SELECT pad FROM large WHERE k BETWEEN 5000 AND 6000 OR k < 500 LIMIT 10"),
     "8 scans": together(8, 40),
     "32 scans": together(32, 20),
@@ -141,7 +140,8 @@ COLD = {
     "point beside 8": point_beside(8),
 }
 # Larger than shared_buffers, so that even cached it goes through the I/O workers.
-CACHED = {**READS, "large range": one(scan("large", 60000))}
+CACHED = {**READS, "large range": one(scan("large", 25000)),
+          "3000 lookups": one(lookups(3000))}
 WRITES = {"pgbench 1": pgbench(1), "pgbench 16": pgbench(16)}
 
 

@@ -48,8 +48,9 @@ def test_released_records_load_whole(path):
 
 
 def test_advice_for_another_version_and_workload():
-    found = program.record(f"--load={records.SAVED}", "--pg-version=19", "--data-size=1GB")
+    found = program.record(f"--load={records.SAVED}", "--pg-version=19")
     assert program.settings(found)["io_max_workers"] == "16"
+    found = program.record(f"--load={records.SAVED}", "--pg-version=19", "--data-size=1GB")
     assert program.settings(found)["random_page_cost"] == "1.5"
     assert "io_workers" not in program.settings(found) and found["advice"]["blcksz"] == 8192
 

@@ -16,7 +16,8 @@ void options(const char *text, size_t size)
 	struct error error = { 0 };
 
 	APPEND(words, NULL);
-	if (!options_parse(count, (char **)words.items, &parsed, &error) && strchr(printable(error.message), '\n'))
+	if (!options_parse(count, (char **)words.items, &parsed, &error) &&
+	    strchr(printable(error.message), '\n'))
 		abort();
 }
 

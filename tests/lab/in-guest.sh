@@ -21,9 +21,10 @@ stack_lvm_raid1() {
 		mount_ext4 /dev/vg/data -b 4096
 }
 
+# Not on dm-delay, whose bursts can stall the emulated NVMe drive below it.
 stack_raid0_slow_member() {
-	dmsetup create slow --table "0 $(blockdev --getsz "${NVME[0]}") delay ${NVME[0]} 0 30" &&
-		make_md -l0 -n3 --chunk=64 /dev/mapper/slow "${NVME[@]:1:2}" && mount_ext4 /dev/md0 -b 4096
+	stack_scsi_debug ndelay=30000000 max_queue=32 && source=$(findmnt -no SOURCE "$MNT") && umount "$MNT" &&
+		make_md -l0 -n3 --chunk=64 "$source" "${NVME[@]:1:2}" 2>/dev/null && mount_ext4 /dev/md0 -b 4096
 }
 
 as_nobody() { setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; }
@@ -36,7 +37,6 @@ for stack; do
 	[[ ! -e $OUT/capture ]] || "$here/../../scripts/capture" "$MNT" >"$OUT/$stack.capture"
 	if [[ $stack == raid0_slow_member ]]; then
 		as_nobody /run/pg-calibrate -q --pg-version=18 --time=12 -f json "$MNT" >"$OUT/$stack.measured.json"
-		umount "$MNT" && mdadm --quiet --stop /dev/md0
 	fi
 	teardown
 done

@@ -41,4 +41,4 @@ def test_a_rebuild_is_told_from_a_resync(results):
 def test_a_slow_member_shows_in_its_counters(results):
     found = results("raid0_slow_member.measured")
     slow = [each for each in found["advice"]["warnings"] if each["id"] == "slow-member"]
-    assert [each["message"].split()[0] for each in slow] == ["slow"]
+    assert [each["message"][:2] for each in slow] == ["sd"]

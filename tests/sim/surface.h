@@ -7,7 +7,7 @@ struct surface {
 	struct surface_row {
 		bool write;
 		double bytes, depth, iops;
-	} *items;
+	} * items;
 	size_t count;
 };
 

@@ -31,7 +31,7 @@ EXPECTED = {
     "ext4_nobarrier": ("ext4", "nvme/4096", "unsafe-mount"),
     "ext4_raid1_resyncing": ("ext4", "raid1(nvme nvme)", "background-io"),
     "lvm_raid1": ("ext4", f"lvm:raid1({' '.join(['lvm(nvme)'] * 4)})", ""),
-    "raid0_slow_member": ("ext4", "raid0@64(dm(nvme) nvme nvme)", ""),
+    "raid0_slow_member": ("ext4", "raid0@64(nvme nvme scsi)", ""),
 }
 
 

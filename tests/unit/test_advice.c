@@ -36,11 +36,14 @@ static struct record random_record(uint64_t *random)
 	record.machine.cpus = ceil(log_uniform(random, 0.5, 128));
 	record.machine.memory_bytes = 64 * GIB;
 	record.data.filesystem.size_bytes = log_uniform(random, 100 * MIB, 1e14);
-	record.data.filesystem.free_bytes = record.data.filesystem.size_bytes * log_uniform(random, 0.01, 1);
-	record.server.major = random_below(random, 8) ? OLDEST_MAJOR + (double)random_below(random, 6) : UNKNOWN;
+	record.data.filesystem.free_bytes =
+		record.data.filesystem.size_bytes * log_uniform(random, 0.01, 1);
+	record.server.major =
+		random_below(random, 8) ? OLDEST_MAJOR + (double)random_below(random, 6) : UNKNOWN;
 	record.server.has_lz4 = (double)random_below(random, 2);
 	record.intent.workload = (enum workload)random_below(random, 3);
-	record.intent.data_bytes = random_below(random, 3) ? log_uniform(random, GIB, 1e14) : UNKNOWN;
+	record.intent.data_bytes =
+		random_below(random, 3) ? log_uniform(random, GIB, 1e14) : UNKNOWN;
 	return record;
 }
 
@@ -89,7 +92,8 @@ static void values_are_in_range_and_suit_the_version(void **state)
 			if (!text_of(&advice, setting->name))
 				continue;
 			assert_between(value_of(setting, &record), setting->least, setting->most);
-			assert_between(known_or(record.server.major, 14), setting->first_major, setting->last_major);
+			assert_between(known_or(record.server.major, 14), setting->first_major,
+				       setting->last_major);
 		}
 		if (!known(record.intent.data_bytes))
 			assert_between(value_of(&limits[4], &record), 1, 4);
@@ -98,7 +102,9 @@ static void values_are_in_range_and_suit_the_version(void **state)
 		if (text_of(&advice, "max_wal_size"))
 			assert_between(parse_bytes(text_of(&advice, "max_wal_size")), 64 * MIB,
 				       fmax(64 * MIB, record.data.filesystem.free_bytes / 4));
-		assert_true(advice.blcksz == 8192 || (advice.blcksz == 4096 && record.intent.data_bytes > record.machine.memory_bytes));
+		assert_true(advice.blcksz == 8192 ||
+			    (advice.blcksz == 4096 &&
+			     record.intent.data_bytes > record.machine.memory_bytes));
 	}
 }
 
@@ -124,13 +130,15 @@ static void a_wider_interval_never_moves_a_setting_further(void **state)
 		FOR_EACH_IN_ARRAY(setting, limits) {
 			double usual = default_of(setting, &narrow);
 
-			assert_between(fabs(value_of(setting, &wide) - usual), 0, fabs(value_of(setting, &narrow) - usual));
+			assert_between(fabs(value_of(setting, &wide) - usual), 0,
+				       fabs(value_of(setting, &narrow) - usual));
 		}
 		struct advice sure = advise(&narrow);
 		struct advice unsure = advise(&wide);
 		assert_true(unsure.blcksz == 8192 || sure.blcksz != 8192);
 		assert_true(unsure.xlog_blcksz == 8192 || sure.xlog_blcksz != 8192);
-		assert_true(!text_of(&unsure, "wal_compression") || text_of(&sure, "wal_compression"));
+		assert_true(!text_of(&unsure, "wal_compression") ||
+			    text_of(&sure, "wal_compression"));
 	}
 }
 
@@ -159,6 +167,7 @@ static struct record fast_flash(void)
 	findings->knee_depth = around(22);
 	findings->buffered_mib_per_s = findings->prefetch_mib_per_s = around(190);
 	findings->read_ratio_4k = findings->write_ratio_4k = around(1.7);
+	record.machine.cpus = 2;
 	record.server.major = 15;
 	record.intent = (struct intent){ WORKLOAD_OLTP, 1024 * GIB, UNKNOWN, UNKNOWN };
 	return record;
@@ -169,9 +178,11 @@ static void the_printed_gain_covers_the_published_one(void **state)
 	for (int hundredths = 140; hundredths <= 170; hundredths += 5) {
 		struct record record = fast_flash();
 
-		record.findings.read_ratio_4k = record.findings.write_ratio_4k = around(hundredths / 100.0);
+		record.findings.read_ratio_4k = record.findings.write_ratio_4k =
+			around(hundredths / 100.0);
 		struct advice advice = advise(&record);
-		assert_true(advice.blcksz == 4096 && advice.gain_saturated.low <= 1.2 && advice.gain_saturated.high >= 1.38);
+		assert_true(advice.blcksz == 4096 && advice.gain_saturated.low <= 1.2 &&
+			    advice.gain_saturated.high >= 1.38);
 	}
 }
 
@@ -183,7 +194,18 @@ static void prefetching_is_withheld_before_18_where_it_harms(void **state)
 	record.findings.prefetch_mib_per_s = around(60);
 	assert_true(value_of(&limits[0], &record) == 1);
 	record.server.major = 18;
-	assert_true(value_of(&limits[0], &record) == 32 && value_of(&limits[2], &record) == 32);
+	assert_true(value_of(&limits[0], &record) == 32 && value_of(&limits[2], &record) == 24);
+}
+
+static void data_that_may_be_cached_gets_no_more_workers_than_cpus(void **state)
+{
+	struct record record = fast_flash();
+
+	record.server.major = 18;
+	record.intent.data_bytes = UNKNOWN;
+	assert_true(value_of(&limits[2], &record) == 4);
+	record.machine.cpus = 16;
+	assert_true(value_of(&limits[2], &record) == 16);
 }
 
 static void contracted_limits_cap_the_advice(void **state)
@@ -192,10 +214,10 @@ static void contracted_limits_cap_the_advice(void **state)
 
 	record.server.major = 18;
 	record.intent.max_iops = 6000;
-	assert_true(value_of(&limits[2], &record) == 8 && advise(&record).blcksz == 8192);
+	assert_true(value_of(&limits[2], &record) == 6 && advise(&record).blcksz == 8192);
 	record.intent.max_iops = UNKNOWN;
 	record.intent.max_bytes_per_s = 48 * MIB;
-	assert_true(value_of(&limits[2], &record) == 8 && advise(&record).blcksz == 4096);
+	assert_true(value_of(&limits[2], &record) == 6 && advise(&record).blcksz == 4096);
 }
 
 static void doubt_withholds_what_rests_on_it(void **state)
@@ -230,7 +252,11 @@ static void a_quarter_slower_is_flagged_and_noise_is_not(void **state)
 	assert_false(compare_records(&now, &saved, &comparison, &error));
 }
 
-RUN_TESTS(TEST(values_are_in_range_and_suit_the_version), TEST(a_wider_interval_never_moves_a_setting_further),
-	  TEST(striping_does_not_raise_random_page_cost), TEST(the_printed_gain_covers_the_published_one),
-	  TEST(prefetching_is_withheld_before_18_where_it_harms), TEST(contracted_limits_cap_the_advice),
-	  TEST(doubt_withholds_what_rests_on_it), TEST(a_quarter_slower_is_flagged_and_noise_is_not))
+RUN_TESTS(TEST(values_are_in_range_and_suit_the_version),
+	  TEST(a_wider_interval_never_moves_a_setting_further),
+	  TEST(striping_does_not_raise_random_page_cost),
+	  TEST(the_printed_gain_covers_the_published_one),
+	  TEST(prefetching_is_withheld_before_18_where_it_harms),
+	  TEST(data_that_may_be_cached_gets_no_more_workers_than_cpus),
+	  TEST(contracted_limits_cap_the_advice), TEST(doubt_withholds_what_rests_on_it),
+	  TEST(a_quarter_slower_is_flagged_and_noise_is_not))

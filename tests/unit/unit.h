@@ -18,10 +18,14 @@
 	do {                                                                                       \
 		double found_ = (value);                                                           \
 		if (!(found_ >= (low) && found_ <= (high)))                                        \
-			_assert_true(false, format("%s = %g, not in [%g, %g]", #value, found_, (double)(low), (double)(high)), __FILE__, __LINE__); \
+			_assert_true(false,                                                        \
+				     format("%s = %g, not in [%g, %g]", #value, found_,            \
+					    (double)(low), (double)(high)),                        \
+				     __FILE__, __LINE__);                                          \
 	} while (0)
 
-#define assert_near(value, expected, share) assert_between(value, (expected) * (1 - (share)), (expected) * (1 + (share)))
+#define assert_near(value, expected, share)                                                        \
+	assert_between(value, (expected) * (1 - (share)), (expected) * (1 + (share)))
 
 static inline double log_uniform(uint64_t *state, double low, double high)
 {

@@ -19,7 +19,10 @@ struct model {
 	unsigned short random[3];
 };
 
-#define MODEL_DEFAULTS { .size_gib = 8, .channels = 1, .page = 512, .drift_s = 2, .drift_level = 1 }
+#define MODEL_DEFAULTS                                                                             \
+	{                                                                                          \
+		.size_gib = 8, .channels = 1, .page = 512, .drift_s = 2, .drift_level = 1          \
+	}
 
 struct parameter {
 	const char *name;

@@ -90,7 +90,10 @@ static void reply_due(void)
 static struct stat attributes(fuse_ino_t ino)
 {
 	if (ino == DISK_INODE)
-		return (struct stat){ .st_ino = ino, .st_mode = S_IFREG | 0600, .st_nlink = 1, .st_size = disk_bytes };
+		return (struct stat){ .st_ino = ino,
+				      .st_mode = S_IFREG | 0600,
+				      .st_nlink = 1,
+				      .st_size = disk_bytes };
 	return (struct stat){ .st_ino = ino, .st_mode = S_IFDIR | 0700, .st_nlink = 2 };
 }
 
@@ -104,7 +107,10 @@ static void on_init(void *unused, struct fuse_conn_info *conn)
 static void on_lookup(fuse_req_t req, fuse_ino_t parent, const char *name)
 {
 	struct fuse_entry_param entry = {
-		.ino = DISK_INODE, .attr = attributes(DISK_INODE), .attr_timeout = 1e9, .entry_timeout = 1e9,
+		.ino = DISK_INODE,
+		.attr = attributes(DISK_INODE),
+		.attr_timeout = 1e9,
+		.entry_timeout = 1e9,
 	};
 	if (strcmp(name, "disk") == 0)
 		fuse_reply_entry(req, &entry);
@@ -129,7 +135,8 @@ static size_t within_disk(off_t offset, size_t size)
 	return (size_t)offset >= disk_bytes ? 0 : fmin(size, disk_bytes - offset);
 }
 
-static void on_read(fuse_req_t req, fuse_ino_t ino, size_t size, off_t offset, struct fuse_file_info *fi)
+static void on_read(fuse_req_t req, fuse_ino_t ino, size_t size, off_t offset,
+		    struct fuse_file_info *fi)
 {
 	schedule(req, OP_READ, offset, within_disk(offset, size));
 }
@@ -159,7 +166,8 @@ static void serve(struct fuse_session *session)
 		if (got > 0) {
 			fuse_session_process_buf(session, &buf);
 		} else if (got == -EAGAIN || got == -EINTR) {
-			long ns = waiting.count ? fmax(0, waiting.items[0].due - now_us()) * 1e3 : 1e9;
+			long ns = waiting.count ? fmax(0, waiting.items[0].due - now_us()) * 1e3
+						: 1e9;
 			ppoll(&fd, 1, &(struct timespec){ ns / 1000000000, ns % 1000000000 }, NULL);
 		} else {
 			break;
@@ -170,8 +178,13 @@ static void serve(struct fuse_session *session)
 int main(int argc, char **argv)
 {
 	static const struct fuse_lowlevel_ops ops = {
-		.init = on_init, .lookup = on_lookup, .getattr = on_getattr, .open = on_open,
-		.read = on_read, .write = on_write, .fsync = on_fsync,
+		.init = on_init,
+		.lookup = on_lookup,
+		.getattr = on_getattr,
+		.open = on_open,
+		.read = on_read,
+		.write = on_write,
+		.fsync = on_fsync,
 	};
 	if (argc < 3) {
 		fprintf(stderr, "usage: %s MOUNTPOINT ARM_FILE [NAME=VALUE]...\n", argv[0]);
@@ -184,7 +197,8 @@ int main(int argc, char **argv)
 			return 2;
 		}
 	disk_bytes = model.size_gib * (1 << 30);
-	data = mmap(NULL, disk_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	data = mmap(NULL, disk_bytes, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	if (data == MAP_FAILED) {
 		perror("modeldisk: mmap");
 		return 1;
