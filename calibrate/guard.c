@@ -8,8 +8,8 @@
 #include "log.h"
 #include "search/search.h"
 
-static const char *const ALLOW_HINT = "Measuring would multiply its latency. Stop it, use --load, "
-				      "or accept that with --allow-busy.";
+static const char *const ALLOW_HINT =
+	"Measuring would multiply its latency. Stop it, use --load, or accept that with --allow-busy.";
 
 static double bytes_moved(struct device_list leaves)
 {
@@ -57,18 +57,17 @@ bool refuse_live_server(const struct volume *volume, struct error *error)
 
 	if (here.pid)
 		return fail_with_hint(error, ALLOW_HINT,
-				      "a PostgreSQL server is running in \"%s\" (PID %ld)",
-				      here.directory, here.pid);
+							  "a PostgreSQL server is running in \"%s\" (PID %ld)", here.directory,
+							  here.pid);
 
 	struct postmasters servers = running_servers();
 	FOR_EACH(server, servers)
 		if (shares_device(server->directory, volume) ||
-		    shares_device(format("%s/pg_wal", server->directory), volume))
-			return !is_busy(volume) ||
-			       fail_with_hint(error, ALLOW_HINT,
-					      "the disk under \"%s\" is busy, and holds the "
-					      "running PostgreSQL server of \"%s\"",
-					      volume->measured, server->directory);
+			shares_device(format("%s/pg_wal", server->directory), volume))
+			return !is_busy(volume) || fail_with_hint(error, ALLOW_HINT,
+													  "the disk under \"%s\" is busy, and holds "
+													  "the running PostgreSQL server of \"%s\"",
+													  volume->measured, server->directory);
 	return true;
 }
 
@@ -80,7 +79,7 @@ int take_turn(const struct volume *volume, bool *ret_overlapped)
 
 	*ret_overlapped = false;
 	for (int tries = 0; fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-	     tries++) {
+		 tries++) {
 		if (tries == 0)
 			log_info("waiting for another run on this filesystem to finish");
 		*ret_overlapped = monotonic_seconds() > end;

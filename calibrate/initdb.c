@@ -21,22 +21,20 @@ static bool check_empty(const char *path, struct error *error)
 		return fail(error, "could not access \"%s\": %m", path);
 	if (known(cluster_major(path)))
 		return fail_with_hint(error, "Leave out --initdb to get advice for it.",
-				      "\"%s\" already holds a cluster", path);
+							  "\"%s\" already holds a cluster", path);
 	for (const struct dirent *entry; (entry = readdir(directory));)
 		if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
 			return fail_with_hint(
-				error,
-				"initdb needs a directory that is empty, or does not exist yet.",
-				"directory \"%s\" is not empty: it holds \"%s\"", path,
-				entry->d_name);
-	return status.st_uid == geteuid() || fail(error,
-						  "directory \"%s\" belongs to another user, so "
-						  "initdb cannot set its permissions",
-						  path);
+				error, "initdb needs a directory that is empty, or does not exist yet.",
+				"directory \"%s\" is not empty: it holds \"%s\"", path, entry->d_name);
+	return status.st_uid == geteuid() ||
+		   fail(error,
+				"directory \"%s\" belongs to another user, so initdb cannot set its permissions",
+				path);
 }
 
 static bool check_target(const char *path, const struct options *options, const char **ret_absolute,
-			 struct error *error)
+						 struct error *error)
 {
 	const char *outputs[] = { options->output, options->save };
 	struct volume volume;
@@ -46,15 +44,14 @@ static bool check_target(const char *path, const struct options *options, const 
 	*ret_absolute = volume.directory;
 	if (same(volume.directory, volume.filesystem.mount_point))
 		return fail_with_hint(error,
-				      format("Use a subdirectory, such as %s.",
-					     shell_word(format("%s/data", volume.directory))),
-				      "\"%s\" is a mount point", volume.directory);
+							  format("Use a subdirectory, such as %s.",
+									 shell_word(format("%s/data", volume.directory))),
+							  "\"%s\" is a mount point", volume.directory);
 	if (!same(volume.directory, volume.measured))
 		return access(volume.measured, W_OK | X_OK) == 0 ||
-		       fail(error, "could not create \"%s\": %m", volume.directory);
+			   fail(error, "could not create \"%s\": %m", volume.directory);
 	FOR_EACH_IN_ARRAY(output, outputs)
-		if (*output && !same(*output, "-") &&
-		    same(real_path(parent_of(*output)), volume.directory))
+		if (*output && !same(*output, "-") && same(real_path(parent_of(*output)), volume.directory))
 			return fail(error, "\"%s\" would be inside the new cluster", *output);
 	return check_empty(volume.directory, error);
 }
@@ -64,7 +61,7 @@ static bool check_target(const char *path, const struct options *options, const 
 static bool moves_cluster(const char *word)
 {
 	return starts_with(word, "-D") || starts_with(word, "-X") || starts_with(word, "--pg") ||
-	       starts_with(word, "--wald");
+		   starts_with(word, "--wald");
 }
 
 /* With --show, initdb reads its options and stops. */
@@ -87,20 +84,20 @@ static bool check_options(struct strings command, struct error *error)
 }
 
 bool initdb_prepare(const struct options *options, const struct server *server,
-		    struct new_cluster *ret_cluster, struct error *error)
+					struct new_cluster *ret_cluster, struct error *error)
 {
 	struct new_cluster cluster = { .server = server, .user_options = options->initdb_options };
 	const char *wal = NULL;
 
 	if (geteuid() == 0)
-		return fail_with_hint(
-			error, "Run this as the user who will own the server, such as postgres.",
-			"initdb cannot be run as root");
+		return fail_with_hint(error,
+							  "Run this as the user who will own the server, such as postgres.",
+							  "initdb cannot be run as root");
 	if (!server->is_here)
 		return fail_with_hint(error, "Install the server, or name it with --pg-bindir.",
-				      "could not find initdb");
+							  "could not find initdb");
 	if (!check_target(options->directory, options, &cluster.directory, error) ||
-	    (options->wal_directory && !check_target(options->wal_directory, options, &wal, error)))
+		(options->wal_directory && !check_target(options->wal_directory, options, &wal, error)))
 		return false;
 	if (wal && (is_within(wal, cluster.directory) || is_within(cluster.directory, wal)))
 		return fail(error, "the WAL directory and the data directory must be apart");
@@ -111,10 +108,9 @@ bool initdb_prepare(const struct options *options, const struct server *server,
 		APPEND(cluster.command, format("--waldir=%s", wal));
 	FOR_EACH(word, options->initdb_options) {
 		if (moves_cluster(*word))
-			return fail_with_hint(error,
-					      "Give the directory and --waldir before \"--\", so "
-					      "that they are measured.",
-					      "initdb option \"%s\" is not allowed here", *word);
+			return fail_with_hint(
+				error, "Give the directory and --waldir before \"--\", so that they are measured.",
+				"initdb option \"%s\" is not allowed here", *word);
 		APPEND(cluster.command, *word);
 	}
 	*ret_cluster = cluster;
@@ -126,7 +122,7 @@ static bool user_decides(const struct new_cluster *cluster, const char *name)
 {
 	FOR_EACH(word, cluster->user_options)
 		if (strcasestr(replace_all(*word, "-", "_"), format("%s=", name)) ||
-		    (same(name, "max_wal_size") && starts_with(*word, "--wal-s")))
+			(same(name, "max_wal_size") && starts_with(*word, "--wal-s")))
 			return true;
 	return false;
 }
@@ -138,8 +134,8 @@ void initdb_defer_to_user(const struct new_cluster *cluster, struct advice *advi
 	FOR_EACH(setting, advice->settings)
 		if (user_decides(cluster, setting->name))
 			APPEND(advice->withheld,
-			       (struct setting){ .name = setting->name,
-						 .reason = "Your initdb options decide it." });
+				   (struct setting){ .name = setting->name,
+									 .reason = "Your initdb options decide it." });
 		else
 			APPEND(kept, *setting);
 	advice->settings = kept;
@@ -150,7 +146,7 @@ static bool write_file(const char *path, const char *text, mode_t mode, struct e
 	CLEANUP(output_close) struct output output = { 0 };
 	mode_t before = umask(~mode & 0777);
 	bool written = output_open(&output, path, error) && output_stage(&output, text, error) &&
-		       output_publish(&output, error);
+				   output_publish(&output, error);
 
 	umask(before);
 	return written;
@@ -158,7 +154,7 @@ static bool write_file(const char *path, const char *text, mode_t mode, struct e
 
 /* Not initdb's own -c include=, which breaks its probes for max_connections and shared_buffers. */
 static bool install_fragment(const struct new_cluster *cluster, const char *fragment,
-			     struct error *error)
+							 struct error *error)
 {
 	const char *main_path = format("%s/postgresql.conf", cluster->directory);
 	const char *fragment_path = format("%s/" FRAGMENT_NAME, cluster->directory);
@@ -168,17 +164,16 @@ static bool install_fragment(const struct new_cluster *cluster, const char *frag
 
 	if (!original || stat(main_path, &status) != 0)
 		return fail(error, "could not read \"%s\": %m", main_path);
-	const char *extended = format("%s\n\ninclude '" FRAGMENT_NAME
-				      "'\t\t# storage settings from pg-calibrate\n",
-				      original);
+	const char *extended = format(
+		"%s\n\ninclude '" FRAGMENT_NAME "'\t\t# storage settings from pg-calibrate\n", original);
 	if (write_file(fragment_path, fragment, status.st_mode, error) &&
-	    write_file(main_path, extended, status.st_mode, error) &&
-	    cluster_check(cluster->server, cluster->directory, error))
+		write_file(main_path, extended, status.st_mode, error) &&
+		cluster_check(cluster->server, cluster->directory, error))
 		return true;
 
 	/* If the include cannot be taken out, its file has to stay. */
 	if (same(read_text("%s", main_path), original) ||
-	    write_file(main_path, format("%s\n", original), status.st_mode, &ignored))
+		write_file(main_path, format("%s\n", original), status.st_mode, &ignored))
 		(void)unlink(fragment_path);
 	error->hint = "The cluster was created, with PostgreSQL's default settings.";
 	return false;

@@ -12,7 +12,7 @@ struct new_cluster {
 
 /* Refuses now what initdb would refuse after the measuring. Changes nothing. */
 bool initdb_prepare(const struct options *options, const struct server *server,
-		    struct new_cluster *ret_cluster, struct error *error);
+					struct new_cluster *ret_cluster, struct error *error);
 
 /* Withholds the settings that the user's own initdb options decide. */
 void initdb_defer_to_user(const struct new_cluster *cluster, struct advice *advice);

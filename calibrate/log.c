@@ -32,7 +32,7 @@ void log_warning(const struct warning *warning)
 	log_line("warning: ", format("%s: %s", warning->id, warning->message));
 	log_line("hint: ", warning->hint);
 	log_line(warning->destroys_data > 0 ? "hint: This destroys the data on it: " : "hint: ",
-		 warning->command);
+			 warning->command);
 }
 
 void log_info(const char *pattern, ...)
@@ -48,8 +48,8 @@ int terminal_width(int fd)
 {
 	struct winsize size;
 	double columns = ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0
-				 ? size.ws_col
-				 : parse_number(getenv("COLUMNS"));
+						 ? size.ws_col
+						 : parse_number(getenv("COLUMNS"));
 
 	return (int)clamp(known_or(columns, DEFAULT_WIDTH), 40, 200);
 }
@@ -61,9 +61,8 @@ void progress_show(double fraction, const char *activity)
 	if (!isatty(STDERR_FILENO) || same(getenv("TERM"), "dumb"))
 		return;
 	progress_is_shown = true;
-	fprintf(stderr, "\r[%-*.*s] %.*s\033[K", BAR_WIDTH,
-		(int)(clamp(fraction, 0, 1) * BAR_WIDTH), full,
-		terminal_width(STDERR_FILENO) - BAR_WIDTH - 4, activity);
+	fprintf(stderr, "\r[%-*.*s] %.*s\033[K", BAR_WIDTH, (int)(clamp(fraction, 0, 1) * BAR_WIDTH),
+			full, terminal_width(STDERR_FILENO) - BAR_WIDTH - 4, activity);
 }
 
 void progress_clear(void)

@@ -37,7 +37,7 @@ static bool load_record(const char *path, struct record *ret_record, struct erro
 
 	if (!text && errno == EFBIG)
 		return fail(error, "could not load \"%s\": it is larger than %s", path,
-			    show_bytes(MAX_RECORD_BYTES));
+					show_bytes(MAX_RECORD_BYTES));
 	if (!text)
 		return fail(error, "could not read \"%s\": %m", path);
 	if (record_parse(text, bytes, ret_record, error))
@@ -54,15 +54,15 @@ static bool open_outputs(struct session *session)
 	bool is_record = same(options->format->name, "json");
 
 	if (!output_open(result, options->output, error) ||
-	    (options->save && !output_open(&session->saved, options->save, error)))
+		(options->save && !output_open(&session->saved, options->save, error)))
 		return false;
 	if (!is_record && (output_is(result, options->save) || output_is(result, options->load) ||
-			   output_is(result, options->compare)))
+					   output_is(result, options->compare)))
 		return fail(error, "the output would overwrite the record \"%s\"", options->output);
 	if (session->saved.kind == OUTPUT_STREAM && result->kind == OUTPUT_STREAM &&
-	    session->saved.fd == result->fd)
+		session->saved.fd == result->fd)
 		return fail_with_hint(error, "Use --format=json.",
-				      "the record and the result cannot share one stream");
+							  "the record and the result cannot share one stream");
 	return true;
 }
 
@@ -72,7 +72,7 @@ static bool load_input(struct session *session)
 	struct volume unused;
 
 	return load_record(options->load, &session->record, &session->error) &&
-	       (!options->directory || volume_probe(options->directory, &unused, &session->error));
+		   (!options->directory || volume_probe(options->directory, &unused, &session->error));
 }
 
 /* Whatever can be refused is refused before any time is spent. */
@@ -83,10 +83,10 @@ static bool make_record(struct session *session)
 	struct error *error = &session->error;
 
 	if (!(options->load ? load_input(session) : examine(options, record, error)) ||
-	    (options->compare && !load_record(options->compare, &session->baseline, error)) ||
-	    (options->compare && !compare_records(&session->baseline, &session->baseline,
-						  &session->comparison, error)) ||
-	    !choose_target(options, record, error))
+		(options->compare && !load_record(options->compare, &session->baseline, error)) ||
+		(options->compare &&
+		 !compare_records(&session->baseline, &session->baseline, &session->comparison, error)) ||
+		!choose_target(options, record, error))
 		return false;
 	session->server = record->server;
 	if (options->initdb && !initdb_prepare(options, &session->server, &session->cluster, error))
@@ -117,7 +117,7 @@ static bool make_advice(struct session *session)
 		initdb_defer_to_user(&session->cluster, &session->advice);
 	if (session->options.compare) {
 		if (!compare_records(&session->record, &session->baseline, &session->comparison,
-				     &session->error))
+							 &session->error))
 			return false;
 		session->report.comparison = &session->comparison;
 	}
@@ -128,7 +128,7 @@ static bool make_advice(struct session *session)
 static void tell_user(const struct session *session, bool has_result)
 {
 	bool is_text = has_result && same(session->options.format->name, "text") &&
-		       session->result.kind == OUTPUT_STREAM;
+				   session->result.kind == OUTPUT_STREAM;
 	struct report report = styled(session->report, STDERR_FILENO);
 
 	if (!is_text && !session->options.quiet)
@@ -142,7 +142,7 @@ static const char *fatal_warning(const struct session *session)
 {
 	FOR_EACH(warning, session->advice.warnings)
 		if (has_string(session->options.fail_on, warning->id) ||
-		    has_string(session->options.fail_on, "any"))
+			has_string(session->options.fail_on, "any"))
 			return warning->id;
 	return NULL;
 }
@@ -152,8 +152,7 @@ static bool create_cluster(struct session *session)
 	struct strings recipe = build_recipe(&session->report);
 
 	if (needs_custom_build(&session->record, &session->advice)) {
-		log_info("another build would suit this disk better; going on with the installed "
-			 "one");
+		log_info("another build would suit this disk better; going on with the installed one");
 		FOR_EACH(line, recipe)
 			log_info("%s", *line);
 	}
@@ -163,17 +162,16 @@ static bool create_cluster(struct session *session)
 /* All is staged first, so that a full disk costs neither a cluster nor an old file. */
 static bool deliver(struct session *session, bool has_result, bool has_cluster)
 {
-	struct report report = styled(
-		session->report, session->result.kind == OUTPUT_STREAM ? session->result.fd : -1);
+	struct report report =
+		styled(session->report, session->result.kind == OUTPUT_STREAM ? session->result.fd : -1);
 	struct error *error = &session->error;
 
 	return (!session->options.save ||
-		output_stage(&session->saved, render(find_format("json"), &report), error)) &&
-	       (!has_result ||
-		output_stage(&session->result, render(session->options.format, &report), error)) &&
-	       (!has_cluster || create_cluster(session)) &&
-	       output_publish(&session->saved, error) &&
-	       (!has_result || output_publish(&session->result, error));
+			output_stage(&session->saved, render(find_format("json"), &report), error)) &&
+		   (!has_result ||
+			output_stage(&session->result, render(session->options.format, &report), error)) &&
+		   (!has_cluster || create_cluster(session)) && output_publish(&session->saved, error) &&
+		   (!has_result || output_publish(&session->result, error));
 }
 
 static enum exit_status calibrate(struct session *session)
@@ -192,18 +190,17 @@ static enum exit_status calibrate(struct session *session)
 	}
 	if (slower && session->options.initdb)
 		fail(&session->error,
-		     "the storage is slower than the saved record, so no cluster was created");
+			 "the storage is slower than the saved record, so no cluster was created");
 	return slower ? EXIT_SLOWER : EXIT_OK;
 }
 
 static enum exit_status print_information(struct session *session)
 {
-	const char *text = session->options.action == ACTION_HELP ? help_text
-								  : PROGRAM_NAME " " PROGRAM_VERSION
-										 "\n";
+	const char *text =
+		session->options.action == ACTION_HELP ? help_text : PROGRAM_NAME " " PROGRAM_VERSION "\n";
 	bool printed = output_open(&session->result, NULL, &session->error) &&
-		       output_stage(&session->result, text, &session->error) &&
-		       output_publish(&session->result, &session->error);
+				   output_stage(&session->result, text, &session->error) &&
+				   output_publish(&session->result, &session->error);
 
 	return printed ? EXIT_OK : EXIT_FAILED;
 }
@@ -229,11 +226,11 @@ int main(int argc, char **argv)
 
 	if (options_parse(argc, argv, &session.options, &session.error))
 		status = session.options.action == ACTION_RUN ? calibrate(&session)
-							      : print_information(&session);
+													  : print_information(&session);
 	else if (!session.error.hint)
 		session.error.hint = "Try \"" PROGRAM_NAME " --help\" for more information.";
 	if (status != EXIT_OK && session.error.message &&
-	    (status != EXIT_SLOWER || session.options.initdb))
+		(status != EXIT_SLOWER || session.options.initdb))
 		log_error(&session.error);
 	return (int)status;
 }

@@ -25,7 +25,7 @@ static const char *wal_directory_of(const struct options *options)
 	struct stat status;
 
 	if (!options->wal_directory && known(cluster_major(options->directory)) &&
-	    lstat(link, &status) == 0 && S_ISLNK(status.st_mode))
+		lstat(link, &status) == 0 && S_ISLNK(status.st_mode))
 		return link;
 	return options->wal_directory;
 }
@@ -44,7 +44,7 @@ bool examine(const struct options *options, struct record *record, struct error 
 	const char *wal_directory = wal_directory_of(options);
 	record->wal = wal_directory ? pool_alloc(sizeof *record->wal) : NULL;
 	bool examined = volume_probe(options->directory, &record->data, error) &&
-			(!wal_directory || volume_probe(wal_directory, record->wal, error));
+					(!wal_directory || volume_probe(wal_directory, record->wal, error));
 	watchdog_stop();
 	return examined;
 }
@@ -59,21 +59,33 @@ static double span_bytes(const struct options *options, const struct volume *vol
 	return fmin(wanted, options->max_scratch_bytes);
 }
 
-/* Only these give a file's extents as plain offsets into one device. */
-static bool choose_raw_device(const struct volume *volume, struct disk_setup *setup,
-			      struct error *error)
+/* These take direct I/O in the device's sectors, and give extents as plain offsets into it. */
+static bool maps_plainly(const struct volume *volume)
 {
-	const char *type = volume->filesystem.type;
+	return volume->device &&
+		   (starts_with(volume->filesystem.type, "ext") || same(volume->filesystem.type, "xfs"));
+}
 
-	if (!volume->device || !(starts_with(type, "ext") || same(type, "xfs")))
+/* For kernels and filesystems that do not say what direct I/O needs. */
+static unsigned assumed_sector_bytes(const struct volume *volume)
+{
+	if (same(volume->filesystem.type, "tmpfs"))
+		return 512;
+	return maps_plainly(volume) && volume->device->logical_block_bytes == 512 ? 512 : 4096;
+}
+
+static bool choose_raw_device(const struct volume *volume, struct disk_setup *setup,
+							  struct error *error)
+{
+	if (!maps_plainly(volume))
 		return fail(error, "--raw needs ext4 or XFS on a block device, but \"%s\" is on %s",
-			    volume->measured, text_or(type, "an unknown filesystem"));
+					volume->measured, text_or(volume->filesystem.type, "an unknown filesystem"));
 	setup->raw_device = format("/dev/%s", volume->device->name);
 	return true;
 }
 
 static struct bench *open_disk(const struct options *options, struct record *record,
-			       struct error *error)
+							   struct error *error)
 {
 	const struct volume *data = &record->data;
 	struct disk_setup setup = {
@@ -81,9 +93,7 @@ static struct bench *open_disk(const struct options *options, struct record *rec
 		.wal_directory = wal_volume(record)->measured,
 		.engine = options->engine,
 		.max_bytes = (uint64_t)span_bytes(options, data),
-		.sector_bytes =
-			(unsigned)fmax(data->device ? data->device->logical_block_bytes : UNKNOWN,
-				       same(data->filesystem.type, "tmpfs") ? 512 : 4096),
+		.sector_bytes = assumed_sector_bytes(data),
 		.in_memory = volume_is_in_memory(data),
 		.cpus = record->machine.cpus,
 		.queue_capacity = device_queue_capacity(data->device),
@@ -96,8 +106,7 @@ static struct bench *open_disk(const struct options *options, struct record *rec
 	if (!bench)
 		return NULL;
 	record->run.engine = engine_names[facts.engine];
-	record->run.engine_refused =
-		options->engine == ENGINE_ANY && facts.engine != ENGINE_IO_URING;
+	record->run.engine_refused = options->engine == ENGINE_ANY && facts.engine != ENGINE_IO_URING;
 	record->run.direct = facts.direct;
 	record->run.span_bytes = (double)facts.span_bytes;
 	record->run.min_block_bytes = facts.direct ? bench->min_block_bytes : UNKNOWN;
@@ -105,7 +114,7 @@ static struct bench *open_disk(const struct options *options, struct record *rec
 }
 
 static bool run_trials(const struct options *options, struct bench *disk, struct record *record,
-		       struct error *error)
+					   struct error *error)
 {
 	bool sweep = options->mode == MODE_SWEEP;
 	struct search_plan plan = {
@@ -113,14 +122,14 @@ static bool run_trials(const struct options *options, struct bench *disk, struct
 		.rotational = volume_claims_to_rotate(&record->data),
 	};
 	double expected = sweep ? sweep_seconds(disk, &options->sweep)
-				: known_or(plan.seconds, TYPICAL_SEARCH_SECONDS);
+							: known_or(plan.seconds, TYPICAL_SEARCH_SECONDS);
 	struct observer *observer =
 		observer_new(disk, &record->data, options->quiet ? UNKNOWN : expected);
 	struct bench *bench = observer_bench(observer);
 	struct measurements result;
 
 	if (!(sweep ? sweep_run(bench, &options->sweep, &result, error)
-		    : search_run(bench, &plan, &result, error)))
+				: search_run(bench, &plan, &result, error)))
 		return false;
 	observer_finish(observer, &record->run);
 	record->run.written_bytes = (double)(disk->island_bytes + disk->run_bytes);
@@ -131,7 +140,7 @@ static bool run_trials(const struct options *options, struct bench *disk, struct
 }
 
 static bool measure_guarded(const struct options *options, struct record *record,
-			    struct error *error)
+							struct error *error)
 {
 	bool overlapped = false;
 
@@ -140,7 +149,7 @@ static bool measure_guarded(const struct options *options, struct record *record
 	int turn __attribute__((unused)) =
 		options->mode == MODE_SMOKE ? -1 : take_turn(&record->data, &overlapped);
 	if (!options->allow_busy && (!refuse_live_server(&record->data, error) ||
-				     (record->wal && !refuse_live_server(record->wal, error))))
+								 (record->wal && !refuse_live_server(record->wal, error))))
 		return false;
 
 	double start = monotonic_seconds();

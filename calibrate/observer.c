@@ -27,7 +27,7 @@ struct observer {
 	double device_read_bytes;
 	double seconds;
 	double other_seconds; /* each trial's time, in proportion to the traffic that was not ours
-			       */
+						   */
 };
 
 static const char *activity_of(const struct trial *trial)
@@ -45,7 +45,7 @@ static const char *activity_of(const struct trial *trial)
 		return "looking for a token bucket";
 	default:
 		return format("%s, %s, depth %u", pattern_names[trial->pattern],
-			      show_bytes(trial->block_bytes), trial->depth * trial->jobs);
+					  show_bytes(trial->block_bytes), trial->depth * trial->jobs);
 	}
 }
 
@@ -55,13 +55,13 @@ static void show_progress(struct observer *observer, const struct trial *trial)
 
 	/* An unsettled search runs on, so the bar slows down instead of filling. */
 	if (known(observer->expected_seconds))
-		progress_show(elapsed / fmax(observer->expected_seconds,
-					     elapsed + 0.1 * observer->expected_seconds),
-			      format("%.0f s: %s", elapsed, activity_of(trial)));
+		progress_show(
+			elapsed / fmax(observer->expected_seconds, elapsed + 0.1 * observer->expected_seconds),
+			format("%.0f s: %s", elapsed, activity_of(trial)));
 }
 
 static void account(struct observer *observer, const struct trial *trial,
-		    const struct sample *sample)
+					const struct sample *sample)
 {
 	double ours = (double)sample->ios * trial->block_bytes;
 	double read = 0;
@@ -88,7 +88,7 @@ static void account(struct observer *observer, const struct trial *trial,
 
 /* Only random reads of whole pages map one to one onto what the disks do. */
 static bool run_trial(struct bench *bench, const struct trial *trial, struct sample *ret_sample,
-		      struct error *error)
+					  struct error *error)
 {
 	struct observer *observer = (struct observer *)bench;
 	bool counted =
@@ -115,23 +115,22 @@ static double now(struct bench *bench)
 }
 
 struct observer *observer_new(struct bench *inner, const struct volume *volume,
-			      double expected_seconds)
+							  double expected_seconds)
 {
 	struct observer *observer = pool_alloc(sizeof *observer);
 	struct device_list devices = volume_devices(volume);
 
 	*observer = (struct observer){ .bench = *inner,
-				       .inner = inner,
-				       .start = inner->now(inner),
-				       .expected_seconds = expected_seconds };
+								   .inner = inner,
+								   .start = inner->now(inner),
+								   .expected_seconds = expected_seconds };
 	observer->bench.run = run_trial;
 	observer->bench.now = now;
 	FOR_EACH(device, devices) {
 		observer->rebuilds_reads |= (*device)->missing_disks > 0;
-		APPEND(observer->devices,
-		       (struct watched){ .device = *device,
-					 .is_leaf = (*device)->members.count == 0,
-					 .at_start = device_counters(*device) });
+		APPEND(observer->devices, (struct watched){ .device = *device,
+													.is_leaf = (*device)->members.count == 0,
+													.at_start = device_counters(*device) });
 	}
 	return observer;
 }
@@ -148,11 +147,10 @@ void observer_finish(struct observer *observer, struct run *run)
 	progress_clear();
 	FOR_EACH(each, observer->devices) {
 		/* With queue/iostats off, they stand still through our synced writes too. */
-		counters_work |= each->is_leaf && device_counters(each->device).written_bytes >
-							  each->at_start.written_bytes;
+		counters_work |= each->is_leaf &&
+						 device_counters(each->device).written_bytes > each->at_start.written_bytes;
 		if (each->light_reads >= MIN_READS_FOR_LATENCY && each->light_seconds > 0)
-			each->device->read_latency_us =
-				1e6 * each->light_seconds / each->light_reads;
+			each->device->read_latency_us = 1e6 * each->light_seconds / each->light_reads;
 	}
 	if (counters_work) {
 		run->device_read_share = observer->device_read_bytes / observer->our_read_bytes;

@@ -8,7 +8,7 @@ struct observer;
 
 /* `expected_seconds` is UNKNOWN to show no progress. */
 struct observer *observer_new(struct bench *inner, const struct volume *volume,
-			      double expected_seconds);
+							  double expected_seconds);
 struct bench *observer_bench(struct observer *observer);
 
 /* Sets the run's shares, and each disk's latency in the volume's tree. */

@@ -95,12 +95,12 @@ struct given {
 
 static bool invalid(const struct given *given, const char *hint)
 {
-	return fail_with_hint(given->error, hint, "invalid value \"%s\" for option --%s",
-			      given->value, given->option->name);
+	return fail_with_hint(given->error, hint, "invalid value \"%s\" for option --%s", given->value,
+						  given->option->name);
 }
 
 static bool in_range(const struct given *given, double value, double least, double most,
-		     const char *hint, double *ret)
+					 const char *hint, double *ret)
 {
 	*ret = value;
 	return (value >= least && value <= most) || invalid(given, hint);
@@ -109,10 +109,10 @@ static bool in_range(const struct given *given, double value, double least, doub
 /* A bare "500" is never meant as bytes, but could be any other unit. */
 static bool take_size(const struct given *given, const char *text, double least, double *ret)
 {
-	return in_range(given, parse_bytes(text), least, 0x1p62,
-			format("Give a size of at least %s, with a unit: kB, MB, GB or TB.",
-			       show_bytes(least)),
-			ret);
+	return in_range(
+		given, parse_bytes(text), least, 0x1p62,
+		format("Give a size of at least %s, with a unit: kB, MB, GB or TB.", show_bytes(least)),
+		ret);
 }
 
 static bool take_throughput(const struct given *given, double *ret)
@@ -160,17 +160,15 @@ static bool take_sweep_item(const struct given *given, unsigned *ret)
 
 	if (given->option->id == OPT_PATTERN || given->option->id == OPT_WRITE_HINT)
 		return take_choice(
-			given, given->option->id == OPT_PATTERN ? pattern_names : write_hint_names,
-			ret);
+			given, given->option->id == OPT_PATTERN ? pattern_names : write_hint_names, ret);
 	if (given->option->id != OPT_BLOCK_SIZE) {
 		if (!in_range(given, parse_count(given->value), 1, most,
-			      format("Give whole numbers from 1 to %g.", most), &value))
+					  format("Give whole numbers from 1 to %g.", most), &value))
 			return false;
 	} else {
 		/* As in configure's --with-blocksize=8. */
 		value *= parse_number(given->value) <= 32 ? KIB : 1;
-		if (!(value >= KIB && value <= LAYOUT_PIECE_BYTES &&
-		      exp2(round(log2(value))) == value))
+		if (!(value >= KIB && value <= LAYOUT_PIECE_BYTES && exp2(round(log2(value))) == value))
 			return invalid(given, "Choose from 1k, 2k, 4k, 8k, 16k, 32k.");
 	}
 	*ret = (unsigned)value;
@@ -185,8 +183,7 @@ static bool take_list(const struct given *given, struct numbers *list)
 		unsigned number = 0;
 		bool repeated = false;
 
-		if (!take_sweep_item(&(struct given){ given->option, *item, given->error },
-				     &number))
+		if (!take_sweep_item(&(struct given){ given->option, *item, given->error }, &number))
 			return false;
 		FOR_EACH(earlier, *list)
 			repeated |= *earlier == number;
@@ -205,7 +202,7 @@ static bool take_warning_ids(const struct given *given, struct strings *ids)
 
 		if (index < 0 && strcasecmp(*item, "any") != 0)
 			return invalid(&(struct given){ given->option, *item, given->error },
-				       format("Choose from any, %s.", join_names(warning_ids)));
+						   format("Choose from any, %s.", join_names(warning_ids)));
 		APPEND(*ids, index < 0 ? "any" : warning_ids[index]);
 	}
 	return items.count > 0 || invalid(given, "Give warning ids, or \"any\".");
@@ -233,13 +230,12 @@ static bool take_value(const struct given *given, struct options *options)
 		return take_format(given, options);
 	case 't':
 		return in_range(given, parse_seconds(value), 0.01, MAX_SECONDS,
-				"Give a time from 0.01 seconds to a day, such as 10, 0.5 or 2min.",
-				&options->seconds);
+						"Give a time from 0.01 seconds to a day, such as 10, 0.5 or 2min.",
+						&options->seconds);
 	case OPT_PG_VERSION:
-		return in_range(
-			given, floor(parse_number(value)), OLDEST_MAJOR, NEWEST_MAJOR,
-			format("Versions %d to %d are supported.", OLDEST_MAJOR, NEWEST_MAJOR),
-			&options->major);
+		return in_range(given, floor(parse_number(value)), OLDEST_MAJOR, NEWEST_MAJOR,
+						format("Versions %d to %d are supported.", OLDEST_MAJOR, NEWEST_MAJOR),
+						&options->major);
 	case OPT_WORKLOAD:
 		options->workload_given = true;
 		return take_choice(given, workload_names, &intent->workload);
@@ -247,7 +243,7 @@ static bool take_value(const struct given *given, struct options *options)
 		return take_size(given, value, MIB, &intent->data_bytes);
 	case OPT_MAX_IOPS:
 		return in_range(given, parse_count(value), 1, 1e9,
-				"Give a whole number, such as 3000 or 16k.", &intent->max_iops);
+						"Give a whole number, such as 3000 or 16k.", &intent->max_iops);
 	case OPT_MAX_THROUGHPUT:
 		return take_throughput(given, &intent->max_bytes_per_s);
 	case OPT_SIZE:
@@ -278,9 +274,7 @@ static void take_switch(int id, struct options *options)
 	if (id == OPT_HELP || id == 'V')
 		options->action = id == 'V' ? ACTION_VERSION : ACTION_HELP;
 	if (id == OPT_SMOKE || id == OPT_SWEEP || id == OPT_TOPOLOGY)
-		options->mode = id == OPT_SMOKE   ? MODE_SMOKE
-				: id == OPT_SWEEP ? MODE_SWEEP
-						  : MODE_TOPOLOGY;
+		options->mode = id == OPT_SMOKE ? MODE_SMOKE : id == OPT_SWEEP ? MODE_SWEEP : MODE_TOPOLOGY;
 }
 
 static const struct known_option *option_with_id(int id)
@@ -299,7 +293,7 @@ static bool reject(int id, const char *word, struct error *error)
 	if (option_with_id(optopt))
 		return fail(error, "option --%s takes no value", option_with_id(optopt)->name);
 	return fail(error, "unrecognized or ambiguous option \"%s\"",
-		    optopt ? format("-%c", optopt) : word);
+				optopt ? format("-%c", optopt) : word);
 }
 
 struct command_line {
@@ -308,20 +302,19 @@ struct command_line {
 };
 
 static bool read_words(int argc, char **argv, struct options *options, struct command_line *line,
-		       struct error *error)
+					   struct error *error)
 {
 	struct option long_options[LENGTH(known_options) + 1] = { 0 };
 
 	for (size_t i = 0; i < LENGTH(known_options); i++)
-		long_options[i] =
-			(struct option){ known_options[i].name, known_options[i].takes_value, NULL,
-					 known_options[i].id };
+		long_options[i] = (struct option){ known_options[i].name, known_options[i].takes_value,
+										   NULL, known_options[i].id };
 	optind = 0;
 
 	/* The leading "-" returns operands in place, as id 1, which leaves what follows "--" apart.
 	 */
 	for (int id; options->action == ACTION_RUN &&
-		     (id = getopt_long(argc, argv, "-:f:o:qt:VX:", long_options, NULL)) != -1;) {
+				 (id = getopt_long(argc, argv, "-:f:o:qt:VX:", long_options, NULL)) != -1;) {
 		const struct known_option *option =
 			option_with_id(id == '?' && optopt == '?' ? OPT_HELP : id);
 
@@ -346,7 +339,7 @@ static bool read_words(int argc, char **argv, struct options *options, struct co
 }
 
 static bool check_combination(const struct options *options, const struct command_line *line,
-			      struct error *error)
+							  struct error *error)
 {
 	unsigned place = options->load ? IN_LOAD : 1U << options->mode;
 
@@ -356,13 +349,12 @@ static bool check_combination(const struct options *options, const struct comman
 		if (place == IN_SEARCH)
 			return fail(error, "option --%s needs --sweep", (*option)->name);
 		return fail(error, "options --%s and --%s cannot be used together", (*option)->name,
-			    options->load ? "load" : mode_names[options->mode]);
+					options->load ? "load" : mode_names[options->mode]);
 	}
 	if (line->operands.count > 1)
 		return fail(error, "too many command-line arguments (first is \"%s\")",
-			    line->operands.items[1]);
-	if (line->operands.count == 0 ? !options->load || options->initdb
-				      : !*line->operands.items[0])
+					line->operands.items[1]);
+	if (line->operands.count == 0 ? !options->load || options->initdb : !*line->operands.items[0])
 		return fail(error, "no directory specified");
 	return true;
 }
@@ -385,9 +377,9 @@ static bool complete_sweep(struct options *options, struct error *error)
 	default_list(&plan->hints, (unsigned[]){ HINT_NONE }, 1);
 
 	size_t cells = plan->patterns.count * plan->block_bytes.count * plan->depths.count *
-		       plan->jobs.count * (plan->hints.count + plan->raw);
+				   plan->jobs.count * (plan->hints.count + plan->raw);
 	return cells <= MAX_SWEEP_CELLS ||
-	       fail(error, "the sweep has more than %d cells", MAX_SWEEP_CELLS);
+		   fail(error, "the sweep has more than %d cells", MAX_SWEEP_CELLS);
 }
 
 bool options_parse(int argc, char **argv, struct options *ret_options, struct error *error)
@@ -402,14 +394,13 @@ bool options_parse(int argc, char **argv, struct options *ret_options, struct er
 	struct command_line line = { 0 };
 
 	if (!read_words(argc, argv, &options, &line, error) ||
-	    (options.action == ACTION_RUN &&
-	     (!check_combination(&options, &line, error) || !complete_sweep(&options, error))))
+		(options.action == ACTION_RUN &&
+		 (!check_combination(&options, &line, error) || !complete_sweep(&options, error))))
 		return false;
 	options.directory = line.operands.count > 0 ? line.operands.items[0] : NULL;
 	if (!options.format)
 		options.format = find_format(
-			options.mode == MODE_SWEEP || options.mode == MODE_TOPOLOGY ? "text"
-										    : "conf");
+			options.mode == MODE_SWEEP || options.mode == MODE_TOPOLOGY ? "text" : "conf");
 	*ret_options = options;
 	return true;
 }

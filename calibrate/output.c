@@ -39,8 +39,7 @@ static bool follow_links(const char **path, int *links, struct error *error)
 	}
 	if (link.st_uid != geteuid() && link.st_uid != 0)
 		return fail_with_hint(error, "Name the file that you mean directly.",
-				      "\"%s\" is a symbolic link that belongs to another user",
-				      here);
+							  "\"%s\" is a symbolic link that belongs to another user", here);
 	errno = ELOOP;
 	if (++*links > MAX_LINKS || readlink(here, target, sizeof target - 1) < 0)
 		return fail(error, "could not follow \"%s\": %m", here);
@@ -51,7 +50,7 @@ static bool follow_links(const char **path, int *links, struct error *error)
 static bool keep_owner_and_mode(const struct output *output, int fd, struct error *error)
 {
 	if (output->exists && (fchown(fd, output->old.st_uid, output->old.st_gid) != 0 ||
-			       fchmod(fd, output->old.st_mode & 07777) != 0))
+						   fchmod(fd, output->old.st_mode & 07777) != 0))
 		return fail(error, "could not keep the owner and mode of \"%s\": %m", output->path);
 	return true;
 }
@@ -65,7 +64,7 @@ static bool open_file(struct output *output, struct error *error)
 	if (output->fd >= 0)
 		return keep_owner_and_mode(output, output->fd, error);
 	return (errno == EOPNOTSUPP && access(parent_of(output->path), W_OK) == 0) ||
-	       cannot_write(output, error);
+		   cannot_write(output, error);
 }
 
 static bool is_stream(const struct output *output, int fd)
@@ -73,7 +72,7 @@ static bool is_stream(const struct output *output, int fd)
 	struct stat stream;
 
 	return output->exists && starts_with(output->path, "/proc/") && fstat(fd, &stream) == 0 &&
-	       is_same_file(&stream, &output->old);
+		   is_same_file(&stream, &output->old);
 }
 
 bool output_open(struct output *output, const char *path, struct error *error)
@@ -102,7 +101,7 @@ bool output_open(struct output *output, const char *path, struct error *error)
 	} else if (!output->exists || S_ISREG(mode)) {
 		return open_file(output, error);
 	} else if (!S_ISCHR(mode) ||
-		   output->old.st_rdev != makedev(1, 3)) { /* /dev/null needs no writing */
+			   output->old.st_rdev != makedev(1, 3)) { /* /dev/null needs no writing */
 		return fail(error, "\"%s\" is a device or a socket, not a file", path);
 	}
 	return true;
@@ -111,7 +110,7 @@ bool output_open(struct output *output, const char *path, struct error *error)
 static bool fill(const struct output *output, int fd, struct error *error)
 {
 	return (write_all(fd, output->text, strlen(output->text)) && fsync(fd) == 0) ||
-	       cannot_write(output, error);
+		   cannot_write(output, error);
 }
 
 bool output_stage(struct output *output, const char *text, struct error *error)
@@ -123,7 +122,7 @@ bool output_stage(struct output *output, const char *text, struct error *error)
 static bool link_as(const struct output *output, const char *path)
 {
 	return linkat(AT_FDCWD, format("/proc/self/fd/%d", output->fd), AT_FDCWD, path,
-		      AT_SYMLINK_FOLLOW) == 0;
+				  AT_SYMLINK_FOLLOW) == 0;
 }
 
 /* For filesystems without nameless files, such as NFS, and systems without /proc. */
@@ -143,8 +142,7 @@ static bool write_as(const struct output *output, const char *path, struct error
 /* Linux cannot link over a name, so the whole new file has another one for an instant. */
 static bool replace(const struct output *output, struct error *error)
 {
-	const char *temporary =
-		format("%s/.pg-calibrate.%ld", parent_of(output->path), (long)getpid());
+	const char *temporary = format("%s/.pg-calibrate.%ld", parent_of(output->path), (long)getpid());
 
 	if (!output->exists && link_as(output, output->path))
 		return true;
@@ -190,8 +188,7 @@ static bool publish_stream(const struct output *output, struct error *error)
 
 bool output_publish(struct output *output, struct error *error)
 {
-	if (output->kind == OUTPUT_PIPE &&
-	    (output->fd = open(output->path, O_WRONLY | O_CLOEXEC)) < 0)
+	if (output->kind == OUTPUT_PIPE && (output->fd = open(output->path, O_WRONLY | O_CLOEXEC)) < 0)
 		return cannot_write(output, error);
 	if (output->kind == OUTPUT_FILE)
 		return publish_file(output, error);
@@ -207,7 +204,7 @@ bool output_is(const struct output *output, const char *path)
 	if (output->exists)
 		return stat(path, &status) == 0 && is_same_file(&status, &output->old);
 	return same(name_of(path), name_of(output->path)) &&
-	       same(real_path(parent_of(path)), real_path(parent_of(output->path)));
+		   same(real_path(parent_of(path)), real_path(parent_of(output->path)));
 }
 
 void output_close_at_scope_end(struct output *output)

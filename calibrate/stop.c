@@ -32,12 +32,10 @@ static void die_of(int signal_number)
 
 void handle_signals(void)
 {
-	static const int fatal[] = { SIGINT, SIGTERM, SIGHUP };
-
-	/* What nohup ignores stays ignored. */
-	FOR_EACH_IN_ARRAY(number, fatal)
-		if (signal(*number, die_of) == SIG_IGN)
-			(void)signal(*number, SIG_IGN);
+	(void)signal(SIGINT, die_of);
+	(void)signal(SIGTERM, die_of);
+	if (signal(SIGHUP, die_of) == SIG_IGN) /* under nohup */
+		(void)signal(SIGHUP, SIG_IGN);
 
 	/* These come back as errors, with a cause to report. */
 	(void)signal(SIGPIPE, SIG_IGN);
@@ -50,8 +48,7 @@ static void *watch(void *unused)
 {
 	struct timespec tick;
 
-	for (int silent = 0; silent < PATIENCE_SECONDS;
-	     silent = io_had_heartbeat() ? 0 : silent + 1) {
+	for (int silent = 0; silent < PATIENCE_SECONDS; silent = io_had_heartbeat() ? 0 : silent + 1) {
 		(void)clock_gettime(CLOCK_MONOTONIC, &tick);
 		tick.tv_sec++;
 		if (sem_clockwait(&watchdog.stop, CLOCK_MONOTONIC, &tick) == 0)
@@ -65,9 +62,9 @@ static void *watch(void *unused)
 /* Where no thread can be had, the run goes on unguarded. */
 void watchdog_start(const char *directory)
 {
-	watchdog.complaint = format(
-		PROGRAM_NAME ": error: the storage under \"%s\" has not answered for %d seconds\n",
-		printable(directory), PATIENCE_SECONDS);
+	watchdog.complaint =
+		format(PROGRAM_NAME ": error: the storage under \"%s\" has not answered for %d seconds\n",
+			   printable(directory), PATIENCE_SECONDS);
 	(void)sem_init(&watchdog.stop, 0, 0);
 	watchdog.running = thread_start(&watchdog.thread, watch, NULL) == 0;
 }

@@ -8,8 +8,7 @@ static void merge_intent(const struct options *options, struct intent *intent)
 		intent->workload = options->intent.workload;
 	intent->data_bytes = known_or(options->intent.data_bytes, intent->data_bytes);
 	intent->max_iops = known_or(options->intent.max_iops, intent->max_iops);
-	intent->max_bytes_per_s =
-		known_or(options->intent.max_bytes_per_s, intent->max_bytes_per_s);
+	intent->max_bytes_per_s = known_or(options->intent.max_bytes_per_s, intent->max_bytes_per_s);
 }
 
 /*
@@ -17,7 +16,7 @@ static void merge_intent(const struct options *options, struct intent *intent)
  * to the one that is installed here.
  */
 static bool choose_server(const struct options *options, double cluster_version,
-			  struct record *record, struct error *error)
+						  struct record *record, struct error *error)
 {
 	struct server *server = &record->server;
 	double major = options->bindir ? options->major : known_or(options->major, cluster_version);
@@ -42,17 +41,14 @@ static void read_cluster(const char *directory, double version, struct record *r
 	if (server.major == version || server_find(NULL, version, &server, &ignored))
 		record->current = cluster_values(&server, directory, setting_names());
 	if (record->current.count == 0)
-		log_info(
-			"could not read the current settings of the version %g cluster in \"%s\"%s",
-			version, directory,
-			server.is_here ? "" : ": name its programs with --pg-bindir");
+		log_info("could not read the current settings of the version %g cluster in \"%s\"%s",
+				 version, directory, server.is_here ? "" : ": name its programs with --pg-bindir");
 }
 
 bool choose_target(const struct options *options, struct record *record, struct error *error)
 {
-	double cluster_version = options->directory && !options->initdb
-					 ? cluster_major(options->directory)
-					 : UNKNOWN;
+	double cluster_version =
+		options->directory && !options->initdb ? cluster_major(options->directory) : UNKNOWN;
 
 	merge_intent(options, &record->intent);
 	if (!gives_advice(record) && !options->bindir && !known(options->major) && !options->initdb)

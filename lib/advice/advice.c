@@ -20,18 +20,43 @@ bool has_warning(const struct advice *advice, const char *id)
 	return false;
 }
 
-void add_warning(struct advice *advice, struct warning warning)
+void add_warning(struct advice *advice, const char *id, const char *hint, const char *pattern, ...)
 {
-	/* One fault in each of hundreds of members would bury everything else. */
-	const int most_of_a_kind = 8;
-	int of_its_kind = 0;
+	va_list arguments;
 
-	FOR_EACH(earlier, advice->warnings) {
-		of_its_kind += same(earlier->id, warning.id);
-		if (same(earlier->message, warning.message) || of_its_kind == most_of_a_kind)
-			return;
+	va_start(arguments, pattern);
+	APPEND(advice->warnings,
+		   (struct warning){ .id = id, .message = vformat(pattern, arguments), .hint = hint });
+	va_end(arguments);
+}
+
+void add_command(struct advice *advice, enum danger danger, const char *command)
+{
+	struct warning *warning = &advice->warnings.items[advice->warnings.count - 1];
+
+	warning->command = command;
+	warning->destroys_data = danger == DESTROYS_DATA;
+}
+
+/* The data and the WAL may share a fault, and one in each of hundreds of members would bury the
+ * rest. */
+static struct warnings without_repeats(struct warnings all)
+{
+	const int most_of_a_kind = 8;
+	struct warnings kept = { 0 };
+
+	FOR_EACH(warning, all) {
+		int of_its_kind = 0;
+		bool repeated = false;
+
+		FOR_EACH(earlier, kept) {
+			of_its_kind += same(earlier->id, warning->id);
+			repeated |= same(earlier->message, warning->message);
+		}
+		if (!repeated && of_its_kind < most_of_a_kind)
+			APPEND(kept, *warning);
 	}
-	APPEND(advice->warnings, warning);
+	return kept;
 }
 
 double nearest_step(double value, const double *steps)
@@ -42,10 +67,10 @@ double nearest_step(double value, const double *steps)
 }
 
 static void warn_of_layout(const struct record *record, const struct volume *volume,
-			   struct advice *advice)
+						   struct advice *advice)
 {
-	struct site site = { volume, &volume->filesystem,
-			     installed_bytes(record->server.block_bytes), advice };
+	struct site site = { volume, &volume->filesystem, installed_bytes(record->server.block_bytes),
+						 advice };
 
 	warn_of_filesystem(&site);
 	warn_of_devices(&site);
@@ -59,6 +84,7 @@ struct advice advise(const struct record *record)
 	if (record->wal)
 		warn_of_layout(record, record->wal, &advice);
 	warn_of_run(record, &advice);
+	advice.warnings = without_repeats(advice.warnings);
 
 	struct facts facts = gather_facts(record, &advice);
 	advise_settings(&facts, &advice);

@@ -92,4 +92,4 @@ struct comparison {
 
 /* Fails if the records have no finding in common. */
 bool compare_records(const struct record *now, const struct record *saved,
-		     struct comparison *ret_comparison, struct error *error);
+					 struct comparison *ret_comparison, struct error *error);

@@ -21,8 +21,7 @@ static double in_steps(double factor, double (*rounding)(double))
 static struct range damped(double low_ratio, double high_ratio)
 {
 	return (struct range){
-		in_steps(fmin(1 - CPU_EFFECT + LEAST_SHARE_OF_GAIN * (low_ratio - 1), low_ratio),
-			 floor),
+		in_steps(fmin(1 - CPU_EFFECT + LEAST_SHARE_OF_GAIN * (low_ratio - 1), low_ratio), floor),
 		in_steps(high_ratio + CPU_EFFECT, ceil),
 	};
 }
@@ -34,9 +33,8 @@ static const char *page_verdict(const struct facts *facts, bool pays)
 	if (facts->record->intent.workload == WORKLOAD_ANALYTICS)
 		return "Scans, which this workload is made of, would not gain.";
 	if (facts->data == DATA_UNKNOWN)
-		return "So choose 4 kB if the data will be many times larger than memory and keep "
-		       "the disk "
-		       "busy, and 8 kB if not; --data-size decides it.";
+		return "So choose 4 kB if the data will be many times larger than memory and keep the disk "
+			   "busy, and 8 kB if not; --data-size decides it.";
 	if (facts->data != DATA_FAR_LARGER)
 		return "But data of this size will mostly be cached, and gains nothing.";
 	return "With data far larger than memory, that is worth a custom build.";
@@ -50,7 +48,8 @@ static void advise_page(const struct facts *facts, struct advice *advice)
 
 	if (facts->ratio_doubt || !known(reads.low) || !known(writes.low)) {
 		advice->blcksz_reason =
-			text_or(facts->ratio_doubt, "4 kB pages could not be compared here.");
+			format("Left as it is. %s",
+				   text_or(facts->ratio_doubt, "4 kB pages could not be compared here."));
 		return;
 	}
 	bool pays = fmin(reads.low, writes.low) >= CERTAIN_PAGE_RATIO;
@@ -59,7 +58,7 @@ static void advise_page(const struct facts *facts, struct advice *advice)
 	advice->gain_light = damped(1, findings->read_ratio_4k_single.high);
 	advice->blcksz_reason =
 		format("At 4 kB the disk does %.2f times the reads and %.2f times the writes. %s",
-		       reads.value, writes.value, page_verdict(facts, pays));
+			   reads.value, writes.value, page_verdict(facts, pays));
 	if (!pays || facts->record->intent.workload == WORKLOAD_ANALYTICS)
 		return;
 	advice->candidate_blcksz = SMALL_PAGE_BYTES;
@@ -77,20 +76,19 @@ static void advise_wal_page(const struct facts *facts, struct advice *advice)
 	/* Of sizes that commit about as fast, the smallest writes least. */
 	for (int i = 0; i < WAL_CANDIDATES && !doubt; i++)
 		if (ratios[i].low >= CERTAIN_COMMIT_RATIO &&
-		    (best < 0 || ratios[i].low > ratios[best].high))
+			(best < 0 || ratios[i].low > ratios[best].high))
 			best = i;
 	if (best < 0) {
-		advice->xlog_blcksz_reason =
-			text_or(doubt, "No other size commits clearly faster than 8 kB.");
+		advice->xlog_blcksz_reason = doubt ? format("Left as it is. %s", doubt)
+										   : "No other size commits clearly faster than 8 kB.";
 		return;
 	}
 	advice->xlog_blcksz = wal_candidate_bytes[best];
 	advice->gain_commits = damped(ratios[best].low, ratios[best].high);
 	advice->xlog_blcksz_reason = format(
-		"Commits of %s are %.2f times as fast as those of 8 kB%s.",
-		show_bytes(advice->xlog_blcksz), ratios[best].value,
-		advice->xlog_blcksz > PAGE_BYTES ? ", which fill only part of the disk's own page"
-						 : "");
+		"Commits of %s are %.2f times as fast as those of 8 kB%s.", show_bytes(advice->xlog_blcksz),
+		ratios[best].value,
+		advice->xlog_blcksz > PAGE_BYTES ? ", which fill only part of the disk's own page" : "");
 }
 
 /* Below 4 kB, every buffered write has to read first. */
@@ -112,5 +110,5 @@ void advise_block_sizes(const struct facts *facts, struct advice *advice)
 bool needs_custom_build(const struct record *record, const struct advice *advice)
 {
 	return advice->blcksz != installed_bytes(record->server.block_bytes) ||
-	       advice->xlog_blcksz != installed_bytes(record->server.wal_block_bytes);
+		   advice->xlog_blcksz != installed_bytes(record->server.wal_block_bytes);
 }

@@ -6,9 +6,8 @@
 static const double RUN_TO_RUN_FACTOR = 1.08;
 
 const char *const verdict_names[] = {
-	[VERDICT_UNKNOWN] = "unknown", [VERDICT_NOISE] = "within noise",
-	[VERDICT_FASTER] = "faster",   [VERDICT_SLOWER] = "slower",
-	[VERDICT_CHANGED] = "changed", NULL,
+	[VERDICT_UNKNOWN] = "unknown", [VERDICT_NOISE] = "within noise", [VERDICT_FASTER] = "faster",
+	[VERDICT_SLOWER] = "slower",   [VERDICT_CHANGED] = "changed",    NULL,
 };
 
 static enum verdict judge(struct estimate ratio, enum direction direction)
@@ -26,17 +25,17 @@ static enum verdict judge(struct estimate ratio, enum direction direction)
 }
 
 bool compare_records(const struct record *now, const struct record *saved,
-		     struct comparison *ret_comparison, struct error *error)
+					 struct comparison *ret_comparison, struct error *error)
 {
 	struct comparison comparison = { .saved_directory = saved->data.directory,
-					 .saved_started = saved->run.started };
+									 .saved_started = saved->run.started };
 	bool comparable = false;
 
 	FOR_EACH_FIELD(field, findings_fields) {
 		struct difference difference = { .field = field,
-						 .finding = field->key,
-						 .saved = finding_of(&saved->findings, field),
-						 .now = finding_of(&now->findings, field) };
+										 .finding = field->key,
+										 .saved = finding_of(&saved->findings, field),
+										 .now = finding_of(&now->findings, field) };
 
 		difference.ratio = estimate_divide(difference.now, difference.saved);
 		difference.verdict = judge(difference.ratio, field->direction);
@@ -45,9 +44,9 @@ bool compare_records(const struct record *now, const struct record *saved,
 		APPEND(comparison.differences, difference);
 	}
 	if (!comparable || now->run.mode == MODE_SMOKE || saved->run.mode == MODE_SMOKE)
-		return fail_with_hint(
-			error, "Records of --smoke, --sweep and --topology cannot be compared.",
-			"the two records have no reliable finding in common");
+		return fail_with_hint(error,
+							  "Records of --smoke, --sweep and --topology cannot be compared.",
+							  "the two records have no reliable finding in common");
 	*ret_comparison = comparison;
 	return true;
 }

@@ -33,7 +33,7 @@ static const char *doubt_of_mode(enum mode mode)
 static const char *doubt_of_volume(const struct record *record, const struct volume *volume)
 {
 	return volume_is_in_memory(volume) ? "The storage is memory, not a disk."
-					   : doubt_of_mode(record->run.mode);
+									   : doubt_of_mode(record->run.mode);
 }
 
 static const char *first_doubt(const struct advice *advice, enum scope scope)
@@ -61,8 +61,7 @@ static struct estimate capped_ratio(struct estimate ratio, double peak, const st
 
 static struct findings within_limits(struct findings findings, const struct intent *intent)
 {
-	struct estimate iops =
-		exactly(fmin(intent->max_iops, intent->max_bytes_per_s / PAGE_BYTES));
+	struct estimate iops = exactly(fmin(intent->max_iops, intent->max_bytes_per_s / PAGE_BYTES));
 	struct estimate rate = exactly(intent->max_bytes_per_s / MIB);
 
 	findings.read_ratio_4k =
@@ -70,8 +69,8 @@ static struct findings within_limits(struct findings findings, const struct inte
 	findings.write_ratio_4k =
 		capped_ratio(findings.write_ratio_4k, findings.write_iops_peak.value, intent);
 	if (iops.value < findings.read_iops_peak.value)
-		findings.knee_depth = estimate_cap(
-			findings.knee_depth, exactly(iops.value / findings.read_iops_single.value));
+		findings.knee_depth = estimate_cap(findings.knee_depth,
+										   exactly(iops.value / findings.read_iops_single.value));
 	findings.read_iops_single = estimate_cap(findings.read_iops_single, iops);
 	findings.read_iops_peak = estimate_cap(findings.read_iops_peak, iops);
 	findings.write_iops_peak = estimate_cap(findings.write_iops_peak, iops);
@@ -87,18 +86,17 @@ struct facts gather_facts(const struct record *record, const struct advice *advi
 	struct facts facts = {
 		.record = record,
 		.findings = within_limits(record->findings, &record->intent),
-		.doubt = text_or(doubt_of_volume(record, &record->data),
-				 first_doubt(advice, EVERYTHING)),
+		.doubt = text_or(doubt_of_volume(record, &record->data), first_doubt(advice, EVERYTHING)),
 		.data = !known(memories)               ? DATA_UNKNOWN
-			: memories <= CACHED_SHARE     ? DATA_CACHED
-			: memories < FAR_LARGER_FACTOR ? DATA_LARGER
-						       : DATA_FAR_LARGER,
+				: memories <= CACHED_SHARE     ? DATA_CACHED
+				: memories < FAR_LARGER_FACTOR ? DATA_LARGER
+											   : DATA_FAR_LARGER,
 		.major = server_is_supported(&record->server) ? record->server.major : UNKNOWN,
 	};
 	const struct findings *findings = &facts.findings;
 
 	if (!facts.doubt &&
-	    !(findings->read_iops_single.value > 0 && findings->read_iops_peak.value > 0))
+		!(findings->read_iops_single.value > 0 && findings->read_iops_peak.value > 0))
 		facts.doubt = "The record has no read rates.";
 	facts.peak_doubt = text_or(facts.doubt, first_doubt(advice, PEAKS));
 	facts.ratio_doubt = text_or(facts.doubt, first_doubt(advice, RATIOS));

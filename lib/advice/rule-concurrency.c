@@ -35,9 +35,8 @@ static double useful_depth(const struct facts *facts)
 	double least = parallelism(facts);
 	double most = least * most_queueing[facts->record->intent.workload];
 
-	return nearest_step(ROUNDING_ALLOWANCE *
-				    clamp(at_least(facts->findings.knee_depth), least, most),
-			    depth_steps);
+	return nearest_step(
+		ROUNDING_ALLOWANCE * clamp(at_least(facts->findings.knee_depth), least, most), depth_steps);
 }
 
 static struct setting depth_setting(const struct facts *facts, double depth, const char *reason)
@@ -47,8 +46,8 @@ static struct setting depth_setting(const struct facts *facts, double depth, con
 	return (struct setting){
 		.value = format("%.0f", depth),
 		.reason = reason,
-		.evidence = format("%s IOPS at the peak, %s at depth 1",
-				   show_count(findings->read_iops_peak.value),
+		.evidence =
+			format("%s IOPS at the peak, %s at depth 1", show_count(findings->read_iops_peak.value),
 				   show_count(findings->read_iops_single.value)),
 	};
 }
@@ -56,13 +55,13 @@ static struct setting depth_setting(const struct facts *facts, double depth, con
 static const char *parallelism_text(const struct facts *facts)
 {
 	return format("The disk serves about %s reads at once",
-		      show_count(round_significant(fmax(parallelism(facts), 1), 2)));
+				  show_count(round_significant(fmax(parallelism(facts), 1), 2)));
 }
 
 static struct setting default_suffices(const struct facts *facts)
 {
-	return withhold(format("The default is right. %s, which it already allows.",
-			       parallelism_text(facts)));
+	return withhold(
+		format("The default is right. %s, which it already allows.", parallelism_text(facts)));
 }
 
 static double async_limit(const struct facts *facts, double depth)
@@ -81,25 +80,22 @@ struct setting effective_io_concurrency(const struct facts *facts)
 	if (parallelism(facts) < 1.5 || (!may_be_old && depth <= ASYNC_DEFAULT_CONCURRENCY))
 		return default_suffices(facts);
 	if (!known(facts->major) && depth < ASYNC_DEFAULT_CONCURRENCY)
-		return withhold(
-			"The best value differs between versions: name yours with --pg-version.");
+		return withhold("The best value differs between versions: name yours with --pg-version.");
 	if (may_be_old && !(loss <= MAX_PREFETCH_LOSS)) {
 		struct setting setting =
-			withhold(format("Before version 18, prefetching would make sparse bitmap "
-					"scans up to %s times "
-					"faster here, but dense ones up to %s times slower.",
-					show_count(round_significant(parallelism(facts), 2)),
-					show_count(round_significant(loss, 2))));
+			withhold(format("Before version 18, prefetching would make sparse bitmap scans up to "
+							"%s times faster here, but dense ones up to %s times slower.",
+							show_count(round_significant(parallelism(facts), 2)),
+							show_count(round_significant(loss, 2))));
 
 		APPEND(setting.alternatives,
-		       format("effective_io_concurrency = %.0f  # if your bitmap scans are sparse",
-			      depth));
+			   format("effective_io_concurrency = %.0f  # if your bitmap scans are sparse", depth));
 		return setting;
 	}
-	return depth_setting(facts, depth,
-			     format("%s. This lets one bitmap scan use them all; more would only "
-				    "delay other sessions.",
-				    parallelism_text(facts)));
+	return depth_setting(
+		facts, depth,
+		format("%s. This lets one bitmap scan use them all; more would only delay other sessions.",
+			   parallelism_text(facts)));
 }
 
 struct setting maintenance_io_concurrency(const struct facts *facts)
@@ -109,11 +105,11 @@ struct setting maintenance_io_concurrency(const struct facts *facts)
 	double depth = async_limit(facts, useful_depth(facts));
 
 	if (depth <=
-	    (facts->major >= ASYNC_MAJOR ? ASYNC_DEFAULT_CONCURRENCY : OLD_DEFAULT_MAINTENANCE))
+		(facts->major >= ASYNC_MAJOR ? ASYNC_DEFAULT_CONCURRENCY : OLD_DEFAULT_MAINTENANCE))
 		return default_suffices(facts);
-	return depth_setting(facts, depth,
-			     format("%s. This lets ANALYZE and recovery use them all.",
-				    parallelism_text(facts)));
+	return depth_setting(
+		facts, depth,
+		format("%s. This lets ANALYZE and recovery use them all.", parallelism_text(facts)));
 }
 
 /* The pool serves every session, so workers beyond the parallelism would only queue ahead of
@@ -121,41 +117,41 @@ struct setting maintenance_io_concurrency(const struct facts *facts)
 static double useful_workers(const struct facts *facts)
 {
 	double wanted = facts->record->intent.workload == WORKLOAD_ANALYTICS ? useful_depth(facts)
-									     : parallelism(facts);
+																		 : parallelism(facts);
 
 	/* On a fast disk they do not sleep for long, and only so many fit on the CPUs. */
 	double fit = facts->record->machine.cpus /
-		     (WORKER_READ_SECONDS * at_most(facts->findings.read_iops_single));
+				 (WORKER_READ_SECONDS * at_most(facts->findings.read_iops_single));
 
 	return nearest_step(0.95 * fmin(wanted, fit), worker_steps);
 }
 
 static struct setting worker_setting(const struct facts *facts, const char *name,
-				     double default_workers, const char *remark)
+									 double default_workers, const char *remark)
 {
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
 	double cold = useful_workers(facts);
 
 	/* For pages in the kernel's cache, more workers than CPUs mostly wake each other. */
-	double harmless = nearest_step(fmax(0.9 * facts->record->machine.cpus, DEFAULT_WORKERS + 1),
-				       worker_steps);
+	double harmless =
+		nearest_step(fmax(0.9 * facts->record->machine.cpus, DEFAULT_WORKERS + 1), worker_steps);
 	double workers = facts->data >= DATA_LARGER ? cold : fmin(cold, harmless);
 	struct setting setting = default_suffices(facts);
 
 	if (workers > default_workers)
-		setting = depth_setting(facts, workers,
-					format("%s, and each worker makes one, so the default of "
-					       "%g would hold scans back.",
-					       parallelism_text(facts), default_workers));
+		setting = depth_setting(
+			facts, workers,
+			format("%s, and each worker makes one, so the default of %g would hold scans back.",
+				   parallelism_text(facts), default_workers));
 	else if (cold > default_workers)
 		setting.reason = format("%s, and each worker makes one.", parallelism_text(facts));
 	if (cold > fmax(workers, default_workers)) {
-		setting.reason = format("%s But more workers than CPUs make scans of cached data "
-					"up to 3 times slower.",
-					setting.reason);
+		setting.reason =
+			format("%s But more workers than CPUs make scans of cached data up to 3 times slower.",
+				   setting.reason);
 		APPEND(setting.alternatives,
-		       format("%s = %.0f  # if the data is larger than memory", name, cold));
+			   format("%s = %.0f  # if the data is larger than memory", name, cold));
 	}
 	setting.reason = format("%s%s", setting.reason, remark);
 	return setting;
@@ -169,7 +165,7 @@ struct setting io_workers(const struct facts *facts)
 struct setting io_max_workers(const struct facts *facts)
 {
 	return worker_setting(facts, "io_max_workers", DEFAULT_MAX_WORKERS,
-			      " This follows version 19's documentation, and is untested.");
+						  " This follows version 19's documentation, and is untested.");
 }
 
 /* Raising it lifts nothing: the pins that cap its default cap the read stream as well. */
@@ -182,9 +178,9 @@ struct setting io_max_concurrency(const struct facts *facts)
 		return withhold(facts->peak_doubt);
 	double depth = fmax(async_limit(facts, useful_depth(facts)), ASYNC_DEFAULT_CONCURRENCY);
 	double bytes = depth * installed_bytes(facts->record->server.block_bytes) *
-		       (usual_connections + other_processes);
-	return withhold(format(
-		"Its default allows %.0f reads only if shared_buffers has that many pages for "
-		"every process: %s with max_connections = %g. Less caps them silently.",
-		depth, show_bytes(bytes), usual_connections));
+				   (usual_connections + other_processes);
+	return withhold(
+		format("Its default allows %.0f reads only if shared_buffers has that many pages for every "
+			   "process: %s with max_connections = %g. Less caps them silently.",
+			   depth, show_bytes(bytes), usual_connections));
 }

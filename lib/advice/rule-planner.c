@@ -13,7 +13,7 @@ static const double cost_steps[] = { 1.5, 2, 4, 8, 16, 0 };
 static double bitmap_ratio(const struct facts *facts, double index_ratio)
 {
 	double prefetched = scan_pages_per_s(at_least(facts->findings.buffered_mib_per_s)) /
-			    at_most(facts->findings.read_iops_peak);
+						at_most(facts->findings.read_iops_peak);
 	bool harmful = prefetch_loss(&facts->findings, at_least, at_most) > MAX_PREFETCH_LOSS;
 
 	return facts->major < 18 && harmful ? index_ratio : prefetched;
@@ -27,14 +27,14 @@ static double cold_cost(const struct facts *facts)
 {
 	const struct findings *findings = &facts->findings;
 	double least = scan_pages_per_s(at_least(findings->buffered_mib_per_s)) /
-		       at_most(findings->read_iops_single);
+				   at_most(findings->read_iops_single);
 	double most = scan_pages_per_s(at_most(findings->buffered_mib_per_s)) /
-		      at_least(findings->read_iops_single);
+				  at_least(findings->read_iops_single);
 
 	if (most < DEFAULT_COST)
 		return nearest_step(most, cost_steps);
 	return nearest_step(fmax(fmin(sqrt(least), bitmap_ratio(facts, least)), DEFAULT_COST),
-			    cost_steps);
+						cost_steps);
 }
 
 struct setting random_page_cost(const struct facts *facts)
@@ -43,36 +43,32 @@ struct setting random_page_cost(const struct facts *facts)
 
 	if (facts->peak_doubt || !(findings->buffered_mib_per_s.value > 0))
 		return withhold(text_or(facts->peak_doubt, "The record has no sequential rate."));
-	const char *ratio =
-		show_count(round_significant(scan_pages_per_s(findings->buffered_mib_per_s.value) /
-						     findings->read_iops_single.value,
-					     2));
-	struct setting setting = { .evidence = format("a cold random page costs %s sequential ones",
-						      ratio) };
+	const char *ratio = show_count(round_significant(
+		scan_pages_per_s(findings->buffered_mib_per_s.value) / findings->read_iops_single.value,
+		2));
+	struct setting setting = { .evidence =
+								   format("a cold random page costs %s sequential ones", ratio) };
 	double cold = cold_cost(facts);
 	double cost = facts->data == DATA_FAR_LARGER ? cold : fmin(cold, DEFAULT_COST);
 
 	if (facts->data == DATA_CACHED) {
 		cost = CACHED_COST;
-		setting.reason = "The data fits in memory, where a random page costs little more "
-				 "than a sequential one.";
-		setting.evidence = format("%s of data, %s of memory",
-					  show_bytes(facts->record->intent.data_bytes),
-					  show_bytes(facts->record->machine.memory_bytes));
+		setting.reason =
+			"The data fits in memory, where a random page costs little more than a sequential one.";
+		setting.evidence =
+			format("%s of data, %s of memory", show_bytes(facts->record->intent.data_bytes),
+				   show_bytes(facts->record->machine.memory_bytes));
 	} else if (facts->data == DATA_UNKNOWN) {
-		setting.reason =
-			format("A cold random page costs %s sequential ones, a cached one about 1. "
-			       "Give --data-size to have this weighed.",
-			       ratio);
+		setting.reason = format("A cold random page costs %s sequential ones, a cached one about "
+								"1. Give --data-size to have this weighed.",
+								ratio);
 		APPEND(setting.alternatives,
-		       format("random_page_cost = %g  # if the data fits in memory", CACHED_COST));
-		APPEND(setting.alternatives,
-		       format("random_page_cost = %g  # if it is far larger", cold));
+			   format("random_page_cost = %g  # if the data fits in memory", CACHED_COST));
+		APPEND(setting.alternatives, format("random_page_cost = %g  # if it is far larger", cold));
 	} else {
-		setting.reason =
-			format("%sA cold random page costs %s sequential ones, but cached and "
-			       "prefetched pages cost far less.",
-			       cost == DEFAULT_COST ? "The default is right. " : "", ratio);
+		setting.reason = format("%sA cold random page costs %s sequential ones, but cached and "
+								"prefetched pages cost far less.",
+								cost == DEFAULT_COST ? "The default is right. " : "", ratio);
 	}
 	if (cost != DEFAULT_COST)
 		setting.value = format("%g", cost);

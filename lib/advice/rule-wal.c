@@ -12,20 +12,19 @@ struct setting wal_compression(const struct facts *facts)
 {
 	struct estimate rate = facts->findings.wal_mib_per_s;
 	struct setting setting = { .evidence = format("bulk WAL writes reach %s MB/s",
-						      show_count(rate.value)) };
+												  show_count(rate.value)) };
 
 	if (facts->wal_doubt || !known(rate.value))
 		return withhold(text_or(facts->wal_doubt, "The record has no WAL write rate."));
 	if (!(at_most(rate) < SLOW_WAL_MIB_PER_S))
-		return withhold(format("It gains speed only below %g MB/s, and %s.",
-				       SLOW_WAL_MIB_PER_S, setting.evidence));
+		return withhold(format("It gains speed only below %g MB/s, and %s.", SLOW_WAL_MIB_PER_S,
+							   setting.evidence));
 
 	/* 14 has only pglz, whose CPU cost can exceed the gain. */
 	if (!(facts->major >= 15 && facts->record->server.has_lz4 > 0)) {
-		setting.reason = "Write bandwidth is scarce, but this server is not known to have "
-				 "lz4 for the WAL.";
-		APPEND(setting.alternatives,
-		       "wal_compression = lz4  # from version 15, if built with it");
+		setting.reason =
+			"Write bandwidth is scarce, but this server is not known to have lz4 for the WAL.";
+		APPEND(setting.alternatives, "wal_compression = lz4  # from version 15, if built with it");
 		return setting;
 	}
 	setting.value = "lz4";
@@ -40,44 +39,39 @@ struct setting wal_file_reuse(const struct facts *facts)
 	if (facts->wal_doubt)
 		return withhold(facts->wal_doubt);
 	if (!same(filesystem->type, "zfs") &&
-	    (!same(filesystem->type, "btrfs") || filesystem_option(filesystem, "nodatacow")))
+		(!same(filesystem->type, "btrfs") || filesystem_option(filesystem, "nodatacow")))
 		return withhold("Off suits only copy-on-write filesystems.");
 	return (struct setting){
 		.value = "off",
-		.reason = "This filesystem never overwrites a block, so preparing a WAL segment "
-			  "saves nothing.",
+		.reason =
+			"This filesystem never overwrites a block, so preparing a WAL segment saves nothing.",
 		.evidence = format("the WAL is on %s", filesystem->type),
 	};
 }
 
 struct setting max_wal_size(const struct facts *facts)
 {
-	static const double wanted[] = { [WORKLOAD_MIXED] = 4 * GIB,
-					 [WORKLOAD_OLTP] = 8 * GIB,
-					 [WORKLOAD_ANALYTICS] = 8 * GIB };
+	static const double wanted[] = {
+		[WORKLOAD_MIXED] = 4 * GIB, [WORKLOAD_OLTP] = 8 * GIB, [WORKLOAD_ANALYTICS] = 8 * GIB
+	};
 	const struct filesystem *filesystem = &wal_volume(facts->record)->filesystem;
 	double room = fmin(MAX_SHARE_OF_VOLUME * filesystem->size_bytes,
-			   MAX_SHARE_OF_FREE_SPACE * filesystem->free_bytes);
+					   MAX_SHARE_OF_FREE_SPACE * filesystem->free_bytes);
 
 	if (facts->wal_doubt || !(room > 0))
 		return withhold(text_or(facts->wal_doubt, "The volume's size is unknown."));
 
-	double bytes =
-		clamp(exp2(floor(log2(room))), 64 * MIB, wanted[facts->record->intent.workload]);
-	if (bytes <= DEFAULT_WAL_BYTES &&
-	    MAX_SHARE_OF_FREE_SPACE * filesystem->free_bytes >= DEFAULT_WAL_BYTES)
-		return withhold(
-			format("With %s free, the volume has room for no more than the default.",
-			       show_bytes(filesystem->free_bytes)));
+	double bytes = clamp(exp2(floor(log2(room))), 64 * MIB, wanted[facts->record->intent.workload]);
+	if (bytes <= DEFAULT_WAL_BYTES && filesystem->free_bytes >= 2 * DEFAULT_WAL_BYTES)
+		return withhold(format("With %s free, the volume has room for no more than the default.",
+							   show_bytes(filesystem->free_bytes)));
 	return (struct setting){
-		.value = bytes >= GIB ? format("%.0fGB", bytes / GIB)
-				      : format("%.0fMB", bytes / MIB),
+		.value = bytes >= GIB ? format("%.0fGB", bytes / GIB) : format("%.0fMB", bytes / MIB),
 		.reason = bytes > DEFAULT_WAL_BYTES
-				  ? "Fewer forced checkpoints mean fewer full-page images. Crash "
-				    "recovery can take longer."
-				  : "The default of 1 GB could fill this volume, which stops the "
-				    "server.",
+					  ? "Fewer forced checkpoints mean fewer full-page images. Crash recovery can "
+						"take longer."
+					  : "The default of 1 GB could fill this volume, which stops the server.",
 		.evidence = format("%s free of %s", show_bytes(filesystem->free_bytes),
-				   show_bytes(filesystem->size_bytes)),
+						   show_bytes(filesystem->size_bytes)),
 	};
 }

@@ -30,8 +30,12 @@ void advise_settings(const struct facts *facts, struct advice *advice);
 void advise_block_sizes(const struct facts *facts, struct advice *advice);
 void add_notes(const struct facts *facts, struct advice *advice);
 
-/* Adds a warning, unless it repeats one. */
-void add_warning(struct advice *advice, struct warning warning);
+PRINTF_LIKE(4)
+void add_warning(struct advice *advice, const char *id, const char *hint, const char *pattern, ...);
+
+/* Gives the latest warning a command that fixes it. */
+enum danger { KEEPS_DATA, DESTROYS_DATA };
+void add_command(struct advice *advice, enum danger danger, const char *command);
 
 /* A rule for one setting: `value` stays NULL to withhold it, and `reason` says why either way. */
 typedef struct setting setting_rule(const struct facts *facts);
@@ -52,8 +56,7 @@ setting_rule max_wal_size;
 /* The pages a second that a sequential scan reads, at a rate of buffered_mib_per_s. */
 static inline double scan_pages_per_s(double mib_per_s)
 {
-	return known(mib_per_s) ? fmin(mib_per_s, BACKEND_SCAN_MIB_PER_S) * MIB / PAGE_BYTES
-				: UNKNOWN;
+	return known(mib_per_s) ? fmin(mib_per_s, BACKEND_SCAN_MIB_PER_S) * MIB / PAGE_BYTES : UNKNOWN;
 }
 
 static inline struct setting withhold(const char *reason)
@@ -85,10 +88,10 @@ double nearest_step(double value, const double *steps);
  * gets. The two functions pick the ends of the intervals.
  */
 static inline double prefetch_loss(const struct findings *findings,
-				   double (*without)(struct estimate),
-				   double (*with)(struct estimate))
+								   double (*without)(struct estimate),
+								   double (*with)(struct estimate))
 {
 	return scan_pages_per_s(without(findings->buffered_mib_per_s)) /
-	       fmin(with(findings->read_iops_peak),
-		    with(findings->prefetch_mib_per_s) * MIB / PAGE_BYTES);
+		   fmin(with(findings->read_iops_peak),
+				with(findings->prefetch_mib_per_s) * MIB / PAGE_BYTES);
 }

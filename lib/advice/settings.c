@@ -3,10 +3,7 @@
 
 #define ALL OLDEST_MAJOR, NEWEST_MAJOR
 
-static const char *const TESTED =
-	"The default is right: no other value gained 1.2 times on the modelled disks.";
-static const char *const NOT_ASSESSED =
-	"Not assessed: it depends on the workload more than on the disk.";
+#define NO_GAIN "The default is right: no other value gained 1.2 times on the modelled disks."
 
 static const struct known_setting {
 	const char *name;
@@ -14,24 +11,29 @@ static const struct known_setting {
 	int last_major;
 	bool needs_restart;
 	setting_rule *rule;
-	const char *const *without_rule; /* why it is left alone */
+	const char *without_rule; /* why it is left alone */
 } known_settings[] = {
 	{ "effective_io_concurrency", ALL, .rule = effective_io_concurrency },
 	{ "maintenance_io_concurrency", ALL, .rule = maintenance_io_concurrency },
 	{ "io_workers", 18, 18, .rule = io_workers },
 	{ "io_max_workers", 19, NEWEST_MAJOR, .rule = io_max_workers },
-	{ "io_max_concurrency", 18, NEWEST_MAJOR, .needs_restart = true,
-	  .rule = io_max_concurrency },
+	{ "io_max_concurrency", 18, NEWEST_MAJOR, .needs_restart = true, .rule = io_max_concurrency },
 	{ "random_page_cost", ALL, .rule = random_page_cost },
 	{ "wal_compression", ALL, .rule = wal_compression },
 	{ "wal_init_zero", ALL, .rule = wal_file_reuse },
 	{ "wal_recycle", ALL, .rule = wal_file_reuse },
 	{ "max_wal_size", ALL, .rule = max_wal_size },
-	{ "io_method", 18, NEWEST_MAJOR, .without_rule = &TESTED },
-	{ "io_combine_limit", 17, NEWEST_MAJOR, .without_rule = &TESTED },
-	{ "commit_delay", ALL, .without_rule = &TESTED },
-	{ "bgwriter_lru_maxpages", ALL, .without_rule = &TESTED },
-	{ "autovacuum_vacuum_cost_limit", ALL, .without_rule = &NOT_ASSESSED },
+	{ "io_method", 18, NEWEST_MAJOR,
+	  .without_rule = "The default is right: on the modelled disks, sync and io_uring each lost "
+					  "more than they gained." },
+	{ "io_combine_limit", 17, NEWEST_MAJOR, .without_rule = NO_GAIN },
+	{ "bgwriter_lru_maxpages", ALL, .without_rule = NO_GAIN },
+	{ "commit_delay", ALL,
+	  .without_rule = "Not assessed: half the flush time can gain a fifth, but only if many "
+					  "clients commit at once." },
+	{ "autovacuum_vacuum_cost_limit", ALL,
+	  .without_rule =
+		  "Not assessed: it is a budget for writes, whose lasting rate a short run cannot know." },
 };
 
 struct strings setting_names(void)
@@ -47,11 +49,9 @@ struct strings setting_names(void)
 static struct setting apply(const struct facts *facts, const struct known_setting *known_setting)
 {
 	if (!known(facts->major) &&
-	    (known_setting->first_major > OLDEST_MAJOR || known_setting->last_major < NEWEST_MAJOR))
-		return withhold(
-			"Not every supported version has it: name yours with --pg-version.");
-	return known_setting->rule ? known_setting->rule(facts)
-				   : withhold(*known_setting->without_rule);
+		(known_setting->first_major > OLDEST_MAJOR || known_setting->last_major < NEWEST_MAJOR))
+		return withhold("Not every supported version has it: name yours with --pg-version.");
+	return known_setting->rule ? known_setting->rule(facts) : withhold(known_setting->without_rule);
 }
 
 void advise_settings(const struct facts *facts, struct advice *advice)

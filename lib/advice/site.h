@@ -19,7 +19,7 @@ const char *cache_in_layout(const struct volume *volume);
 static inline const char *node_of(const struct device *device)
 {
 	return shell_word(device->label ? format("/dev/mapper/%s", device->label)
-					: format("/dev/%s", text_or(device->name, "DEVICE")));
+									: format("/dev/%s", text_or(device->name, "DEVICE")));
 }
 
 static inline const char *name_for(const struct device *device)

@@ -21,32 +21,26 @@ static bool is_md(const struct device *device)
 static bool has_parity(const struct device *device)
 {
 	return same(device->level, "raid4") || same(device->level, "raid5") ||
-	       same(device->level, "raid6");
+		   same(device->level, "raid6");
 }
 
 static void check_chunk(const struct site *site, const struct device *device)
 {
 	if (!(device->chunk_bytes < site->page_bytes))
 		return;
-	add_warning(
-		site->advice,
-		(struct warning){
-			"small-raid-chunk",
-			format("%s has a %s chunk, so every %s page is split across disks, and the "
-			       "array can be "
-			       "slower than one of them.",
-			       name_for(device), show_bytes(device->chunk_bytes),
-			       show_bytes(site->page_bytes)),
-			format("Create it again with a %s chunk.", show_bytes(ADVISED_CHUNK_BYTES)),
-			is_md(device) ? format("mdadm --create %s --level=%s --raid-devices=%g "
-					       "--chunk=%.0fK %s",
-					       node_of(device), shell_word(device->kind),
-					       device->raid_disks, ADVISED_CHUNK_BYTES / KIB,
-					       member_nodes(device))
-				      : format("lvcreate --stripes %g --stripesize %.0fk --size "
-					       "SIZE --name NAME GROUP",
-					       device->data_disks, ADVISED_CHUNK_BYTES / KIB),
-			true });
+	add_warning(site->advice, "small-raid-chunk",
+				format("Create it again with a %s chunk.", show_bytes(ADVISED_CHUNK_BYTES)),
+				"%s has a %s chunk, so every %s page is split across disks, and the array can be "
+				"slower than one of them.",
+				name_for(device), show_bytes(device->chunk_bytes), show_bytes(site->page_bytes));
+	add_command(
+		site->advice, DESTROYS_DATA,
+		is_md(device)
+			? format("mdadm --create %s --level=%s --raid-devices=%g --chunk=%.0fK %s",
+					 node_of(device), shell_word(device->kind), device->raid_disks,
+					 ADVISED_CHUNK_BYTES / KIB, member_nodes(device))
+			: format("lvcreate --stripes %g --stripesize %.0fk --size SIZE --name NAME GROUP",
+					 device->data_disks, ADVISED_CHUNK_BYTES / KIB));
 }
 
 static void check_parity(const struct site *site, const struct device *device)
@@ -55,24 +49,19 @@ static void check_parity(const struct site *site, const struct device *device)
 
 	if (!has_parity(device))
 		return;
-	add_warning(site->advice,
-		    (struct warning){ "parity-raid",
-				      format("%s is %s: writing one page, or one commit, can cost "
-					     "%d disk I/Os, half of them reads.",
-					     name_for(device), device->level,
-					     same(device->level, "raid6") ? 6 : 4),
-				      untuned ? format("Prefer RAID10, above all for the WAL. If "
-						       "it must stay, raise "
-						       "stripe_cache_size (now %g) and "
-						       "group_thread_cnt (now %g) at each boot.",
-						       device->stripe_cache_pages,
-						       device->stripe_threads)
-					      : "Prefer RAID10, above all for the WAL.",
-				      untuned ? format("echo 4096 > %s; echo 4 > %s",
-						       sysfs_file(device, "md/stripe_cache_size"),
-						       sysfs_file(device, "md/group_thread_cnt"))
-					      : NULL,
-				      false });
+	add_warning(
+		site->advice, "parity-raid",
+		untuned ? format("Prefer RAID10, above all for the WAL. If it must stay, raise "
+						 "stripe_cache_size (now %g) and group_thread_cnt (now %g) at each boot.",
+						 device->stripe_cache_pages, device->stripe_threads)
+				: "Prefer RAID10, above all for the WAL.",
+		"%s is %s: writing one page, or one commit, can cost %d disk I/Os, half of them reads.",
+		name_for(device), device->level, same(device->level, "raid6") ? 6 : 4);
+	add_command(site->advice, KEEPS_DATA,
+				untuned ? format("echo 4096 > %s; echo 4 > %s",
+								 sysfs_file(device, "md/stripe_cache_size"),
+								 sysfs_file(device, "md/group_thread_cnt"))
+						: NULL);
 }
 
 static const char *repair_command(const struct site *site, const struct device *device)
@@ -88,33 +77,24 @@ static const char *repair_command(const struct site *site, const struct device *
 
 static void check_health(const struct site *site, const struct device *device)
 {
-	if (device->missing_disks > 0)
-		add_warning(site->advice,
-			    (struct warning){ "degraded-array",
-					      format("%s lacks %g of its %g disks, so another "
-						     "failure may lose it.",
-						     name_for(device), device->missing_disks,
-						     device->raid_disks),
-					      "Make it whole before loading data. A disk that is "
-					      "added is overwritten.",
-					      repair_command(site, device), false });
+	if (device->missing_disks > 0) {
+		add_warning(site->advice, "degraded-array",
+					"Make it whole before loading data. A disk that is added is overwritten.",
+					"%s lacks %g of its %g disks, so another failure may lose it.",
+					name_for(device), device->missing_disks, device->raid_disks);
+		add_command(site->advice, KEEPS_DATA, repair_command(site, device));
+	}
 	if (device->sync_action && !same(device->sync_action, "idle") &&
-	    !same(device->sync_action, "frozen"))
+		!same(device->sync_action, "frozen")) {
 		add_warning(
-			site->advice,
-			(struct warning){
-				"background-io",
-				format("%s is busy with a %s%s, which takes a share of its disks.",
-				       name_for(device),
-				       same(device->sync_action, "recover") ? "rebuild"
-									    : device->sync_action,
-				       known(device->sync_seconds_left)
-					       ? format(" (about %s min left)",
-							show_count(ceil(device->sync_seconds_left /
-									60)))
-					       : ""),
-				"Measure again when it has finished.",
-				format("mdadm --wait %s", node_of(device)), false });
+			site->advice, "background-io", "Measure again when it has finished.",
+			"%s is busy with a %s%s, which takes a share of its disks.", name_for(device),
+			same(device->sync_action, "recover") ? "rebuild" : device->sync_action,
+			known(device->sync_seconds_left)
+				? format(" (about %s min left)", show_count(ceil(device->sync_seconds_left / 60)))
+				: "");
+		add_command(site->advice, KEEPS_DATA, format("mdadm --wait %s", node_of(device)));
+	}
 }
 
 /* The kernel's alignment_offset misses a partition on flash that claims 512-byte sectors. */
@@ -127,18 +107,15 @@ static void check_alignment(const struct site *site, const struct device *device
 		return;
 	if (known(disk->chunk_bytes))
 		unit = fmax(unit, fmin(disk->chunk_bytes, site->page_bytes));
-	if (fabs(fmod(device->start_bytes - fmax(disk->alignment_offset, 0), unit)) > 0)
-		add_warning(site->advice,
-			    (struct warning){
-				    "misaligned",
-				    format("%s starts at sector %.0f, which is not a multiple of "
-					   "%s, so each page "
-					   "straddles physical blocks and writes must read first.",
-					   name_for(device), device->start_bytes / 512,
-					   show_bytes(unit)),
-				    "Partition the disk again, from 1 MB. This replaces all of its "
-				    "partitions.",
-				    format("echo start=1MiB | sfdisk %s", node_of(disk)), true });
+	if (fabs(fmod(device->start_bytes - fmax(disk->alignment_offset, 0), unit)) > 0) {
+		add_warning(site->advice, "misaligned",
+					"Partition the disk again, from 1 MB. This replaces all of its partitions.",
+					"%s starts at sector %.0f, which is not a multiple of %s, so each page "
+					"straddles physical blocks and writes must read first.",
+					name_for(device), device->start_bytes / 512, show_bytes(unit));
+		add_command(site->advice, DESTROYS_DATA,
+					format("echo start=1MiB | sfdisk %s", node_of(disk)));
+	}
 }
 
 static void check_lba_format(const struct site *site, const struct device *device)
@@ -153,37 +130,31 @@ static void check_lba_format(const struct site *site, const struct device *devic
 	 * sectors. */
 	FOR_EACH(each, device->lba_formats)
 		if (current && each->rank < best->rank && each->data_bytes <= 4 * KIB &&
-		    each->metadata_bytes == current->metadata_bytes)
+			each->metadata_bytes == current->metadata_bytes)
 			best = each;
-	if (best != current)
+	if (best != current) {
 		add_warning(
-			site->advice,
-			(struct warning){
-				"lba-format",
-				format("%s uses %s sectors, which it ranks %g; it ranks %s sectors "
-				       "%g, and lower is faster.",
-				       name_for(device), show_bytes(current->data_bytes),
-				       current->rank, show_bytes(best->data_bytes), best->rank),
-				"Format the namespace before putting anything on it.",
-				format("nvme format %s --lbaf=%g", node_of(device), best->index),
-				true });
+			site->advice, "lba-format", "Format the namespace before putting anything on it.",
+			"%s uses %s sectors, which it ranks %g; it ranks %s sectors %g, and lower is faster.",
+			name_for(device), show_bytes(current->data_bytes), current->rank,
+			show_bytes(best->data_bytes), best->rank);
+		add_command(site->advice, DESTROYS_DATA,
+					format("nvme format %s --lbaf=%g", node_of(device), best->index));
+	}
 }
 
 static void check_link(const struct site *site, const struct device *device)
 {
 	/* A cloud volume's link is make-believe. */
 	if (!device->cloud && (device->link_gt_per_s < device->link_max_gt_per_s ||
-			       device->link_lanes < device->link_max_lanes))
-		add_warning(
-			site->advice,
-			(struct warning){
-				"pcie-link",
-				format("%s has a PCIe link of %g GT/s x%g, but can do %g GT/s x%g.",
-				       name_for(device), device->link_gt_per_s, device->link_lanes,
-				       device->link_max_gt_per_s, device->link_max_lanes),
-				"Move it to a faster slot, or check the slot's settings in the "
-				"firmware.",
-				"lspci -vv | grep -E 'Non-Volatile|LnkCap|LnkSta'", false });
+						   device->link_lanes < device->link_max_lanes)) {
+		add_warning(site->advice, "pcie-link",
+					"Move it to a faster slot, or check the slot's settings in the firmware.",
+					"%s has a PCIe link of %g GT/s x%g, but can do %g GT/s x%g.", name_for(device),
+					device->link_gt_per_s, device->link_lanes, device->link_max_gt_per_s,
+					device->link_max_lanes);
+		add_command(site->advice, KEEPS_DATA, "lspci -vv | grep -E 'Non-Volatile|LnkCap|LnkSta'");
+	}
 }
 
 static void check_members(const struct site *site, const struct device *device)
@@ -200,17 +171,14 @@ static void check_members(const struct site *site, const struct device *device)
 	FOR_EACH(member, device->members) {
 		double others = (total - member->read_latency_us) / (count - 1);
 
-		if (count > 1 && member->read_latency_us > SLOW_MEMBER_FACTOR * others)
-			add_warning(site->advice,
-				    (struct warning){
-					    "slow-member",
-					    format("%s took %s a read, the other members of %s %s.",
-						   name_for(member),
-						   show_microseconds(member->read_latency_us),
-						   name_for(device), show_microseconds(others)),
-					    "An array waits for its slowest disk: check this one, "
-					    "or replace it.",
-					    format("smartctl -x %s", node_of(member)), false });
+		if (count > 1 && member->read_latency_us > SLOW_MEMBER_FACTOR * others) {
+			add_warning(site->advice, "slow-member",
+						"An array waits for its slowest disk: check this one, or replace it.",
+						"%s took %s a read, the other members of %s %s.", name_for(member),
+						show_microseconds(member->read_latency_us), name_for(device),
+						show_microseconds(others));
+			add_command(site->advice, KEEPS_DATA, format("smartctl -x %s", node_of(member)));
+		}
 	}
 }
 
@@ -220,25 +188,16 @@ static void check_limits(const struct site *site, const struct device *device)
 	double bytes = fmin(device->limit_read_bytes_per_s, device->limit_write_bytes_per_s);
 
 	if (known(iops) || known(bytes))
-		add_warning(
-			site->advice,
-			(struct warning){
-				"throttled",
-				format("A cgroup limits this process's I/O on %s to %s%s%s.",
-				       name_for(device),
-				       known(iops) ? format("%s IOPS", show_count(iops)) : "",
-				       known(iops) && known(bytes) ? " and " : "",
-				       known(bytes) ? format("%s/s", show_bytes(bytes)) : ""),
-				"The advice is right only if the server runs under the same limit.",
-				NULL, false });
+		add_warning(site->advice, "throttled",
+					"The advice is right only if the server runs under the same limit.",
+					"A cgroup limits this process's I/O on %s to %s%s%s.", name_for(device),
+					known(iops) ? format("%s IOPS", show_count(iops)) : "",
+					known(iops) && known(bytes) ? " and " : "",
+					known(bytes) ? format("%s/s", show_bytes(bytes)) : "");
 	if (device->ephemeral > 0)
-		add_warning(
-			site->advice,
-			(struct warning){
-				"ephemeral",
-				format("%s is %s storage, which is erased when the machine stops.",
-				       name_for(device), text_or(device->cloud, "temporary")),
-				"Keep a replica, or archive the WAL, elsewhere.", NULL, false });
+		add_warning(site->advice, "ephemeral", "Keep a replica, or archive the WAL, elsewhere.",
+					"%s is %s storage, which is erased when the machine stops.", name_for(device),
+					text_or(device->cloud, "temporary"));
 }
 
 void warn_of_devices(const struct site *site)

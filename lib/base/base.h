@@ -60,10 +60,10 @@ static inline const char *text_or(const char *text, const char *fallback)
 /* `CLEANUP(fclose) FILE *file = ...` releases the handle, unless NULL, at the end of its scope. */
 #define CLEANUP(release) __attribute__((cleanup(release##_at_scope_end)))
 #define DEFINE_CLEANUP(type, release)                                                              \
-	static inline void release##_at_scope_end(__typeof__(type) *handle)                        \
-	{                                                                                          \
-		if (*handle)                                                                       \
-			(void)release(*handle);                                                    \
+	static inline void release##_at_scope_end(__typeof__(type) *handle)                            \
+	{                                                                                              \
+		if (*handle)                                                                               \
+			(void)release(*handle);                                                                \
 	}
 
 DEFINE_CLEANUP(FILE *, fclose)
@@ -76,14 +76,14 @@ static inline void close_at_scope_end(const int *fd)
 
 /* A growing array in the pool; see APPEND. */
 #define LIST(type)                                                                                 \
-	struct {                                                                                   \
-		__typeof__(type) *items;                                                           \
-		size_t count;                                                                      \
+	struct {                                                                                       \
+		__typeof__(type) *items;                                                                   \
+		size_t count;                                                                              \
 	}
 
 #define FOR_EACH(item, list)                                                                       \
-	for (__typeof__((list).items[0]) *item = (list).items;                                     \
-	     (item) && (item) < (list).items + (list).count; (item)++)
+	for (__typeof__((list).items[0]) *item = (list).items;                                         \
+		 (item) && (item) < (list).items + (list).count; (item)++)
 
 #define FOR_EACH_IN_ARRAY(item, array)                                                             \
 	for (__typeof__(&(array)[0]) item = (array); (item) < (array) + LENGTH(array); (item)++)

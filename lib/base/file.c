@@ -100,5 +100,5 @@ bool is_within(const char *path, const char *directory)
 	size_t length = strlen(directory);
 
 	return same(directory, "/") ||
-	       (starts_with(path, directory) && (path[length] == '/' || path[length] == '\0'));
+		   (starts_with(path, directory) && (path[length] == '/' || path[length] == '\0'));
 }

@@ -28,11 +28,10 @@ void *pool_extend(void *items, size_t count, size_t item_bytes);
 
 /* Adds an item to a LIST. Pointers to its earlier items go stale. */
 #define APPEND(list, ...)                                                                          \
-	do {                                                                                       \
-		(list).items = pool_extend((list).items, (list).count,                             \
-					   sizeof(__typeof__(*(list).items)));                     \
-		(list).items[(list).count] = (__VA_ARGS__);                                        \
-		(list).count++;                                                                    \
+	do {                                                                                           \
+		(list).items = pool_extend((list).items, (list).count, sizeof(__typeof__(*(list).items))); \
+		(list).items[(list).count] = (__VA_ARGS__);                                                \
+		(list).count++;                                                                            \
 	} while (0)
 
 /* A stream whose content becomes a string in the pool. */

@@ -32,14 +32,14 @@ static _Noreturn void become(const char **argv, pid_t parent, int input, int out
 	if (output != STDERR_FILENO)
 		(void)setenv("LC_ALL", "C", 1);
 	if ((input < 0 || dup2(input, STDIN_FILENO) >= 0) && dup2(output, STDOUT_FILENO) >= 0 &&
-	    dup2(output, STDERR_FILENO) >= 0)
+		dup2(output, STDERR_FILENO) >= 0)
 		execv(argv[0], (char *const *)argv);
 	dprintf(output, "could not execute the program: %m\n");
 	_exit(EXIT_FAILURE);
 }
 
 bool process_start(struct process *process, struct strings command, int input,
-		   enum process_output output, struct error *error)
+				   enum process_output output, struct error *error)
 {
 	int ends[2] = { -1, -1 };
 	pid_t parent = getpid();

@@ -19,7 +19,7 @@ enum process_output {
 
 /* `input` becomes its stdin, unless it is -1. */
 bool process_start(struct process *process, struct strings command, int input,
-		   enum process_output output, struct error *error);
+				   enum process_output output, struct error *error);
 
 /* Waits for it. Returns whether it succeeded, and always what it printed, if that was captured. */
 bool process_finish(struct process *process, const char **ret_output);

@@ -30,7 +30,7 @@ static const char *escape(const char *text, bool controls_too)
 
 		bytes = mbrtowc(&character, text, left, &(mbstate_t){ 0 });
 		if (bytes <= left && character <= 0x10ffff &&
-		    (!controls_too || iswprint((wint_t)character))) {
+			(!controls_too || iswprint((wint_t)character))) {
 			fwrite(text, 1, bytes, out);
 		} else {
 			fprintf(out, "\\x%02x", (unsigned char)*text);
@@ -53,8 +53,8 @@ const char *printable(const char *text)
 
 const char *shell_word(const char *text)
 {
-	static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-				       "0123456789_-+=.,:/@";
+	static const char harmless[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
 
 	if (*text && !text[strspn(text, harmless)])
 		return text;

@@ -16,7 +16,7 @@ struct aio {
 };
 
 static int exchange(struct engine *engine, const struct request *requests, unsigned count,
-		    unsigned wanted, struct completion *ret_completions)
+					unsigned wanted, struct completion *ret_completions)
 {
 	struct aio *aio = (struct aio *)engine;
 
@@ -24,13 +24,13 @@ static int exchange(struct engine *engine, const struct request *requests, unsig
 		const struct request *request = &requests[i];
 
 		aio->batch[i] = &aio->blocks[request->slot];
-		(request->write ? io_prep_pwrite : io_prep_pread)(
-			aio->batch[i], aio->fds[request->target], request->buffer, request->bytes,
-			(long long)request->offset);
+		(request->write ? io_prep_pwrite : io_prep_pread)(aio->batch[i], aio->fds[request->target],
+														  request->buffer, request->bytes,
+														  (long long)request->offset);
 	}
 	for (unsigned sent = 0; sent < count;) {
-		int result = io_submit(aio->context, requests[sent].alone ? 1 : count - sent,
-				       aio->batch + sent);
+		int result =
+			io_submit(aio->context, requests[sent].alone ? 1 : count - sent, aio->batch + sent);
 
 		if (result <= 0)
 			return result < 0 ? result : -EAGAIN;

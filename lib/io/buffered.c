@@ -17,7 +17,7 @@ static void finish(struct sample *sample, double start)
 }
 
 bool buffered_read(const struct scratch *scratch, uint64_t end, const struct trial *trial,
-		   struct sample *ret_sample, struct error *error)
+				   struct sample *ret_sample, struct error *error)
 {
 	unsigned bytes = trial->block_bytes;
 	char *page = pool_alloc(bytes);
@@ -27,10 +27,8 @@ bool buffered_read(const struct scratch *scratch, uint64_t end, const struct tri
 
 	*ret_sample = (struct sample){ 0 };
 	for (uint64_t at = advised; at < end && result == 0; at += bytes) {
-		for (; advised < end && advised < at + (uint64_t)trial->depth * bytes;
-		     advised += bytes)
-			(void)posix_fadvise(scratch->fd, (off_t)advised, bytes,
-					    POSIX_FADV_WILLNEED);
+		for (; advised < end && advised < at + (uint64_t)trial->depth * bytes; advised += bytes)
+			(void)posix_fadvise(scratch->fd, (off_t)advised, bytes, POSIX_FADV_WILLNEED);
 		result = transfer_result(pread(scratch->fd, page, bytes, (off_t)at), bytes);
 		ret_sample->ios++;
 		io_heartbeat();
@@ -45,8 +43,7 @@ bool buffered_read(const struct scratch *scratch, uint64_t end, const struct tri
 
 static bool write_at(struct wal *wal, size_t bytes, uint64_t offset, struct error *error)
 {
-	int result =
-		transfer_result(pwrite(wal->file.fd, wal->buffer, bytes, (off_t)offset), bytes);
+	int result = transfer_result(pwrite(wal->file.fd, wal->buffer, bytes, (off_t)offset), bytes);
 
 	return result == 0 || scratch_fail(&wal->file, "write", result, error);
 }
@@ -54,7 +51,7 @@ static bool write_at(struct wal *wal, size_t bytes, uint64_t offset, struct erro
 static bool sync_data(const struct wal *wal, bool flush, struct error *error)
 {
 	int result = flush ? fdatasync(wal->file.fd)
-			   : sync_file_range(wal->file.fd, 0, 0, SYNC_FILE_RANGE_WRITE_AND_WAIT);
+					   : sync_file_range(wal->file.fd, 0, 0, SYNC_FILE_RANGE_WRITE_AND_WAIT);
 
 	return result == 0 || scratch_fail(&wal->file, "sync", -errno, error);
 }
@@ -77,7 +74,7 @@ uint64_t wal_next_offset(struct wal *wal, unsigned page_bytes)
 }
 
 bool wal_commit(struct wal *wal, const struct trial *trial, struct sample *ret_sample,
-		struct error *error)
+				struct error *error)
 {
 	if (!wal->buffer && !zero_fill(wal, error))
 		return false;
@@ -91,7 +88,7 @@ bool wal_commit(struct wal *wal, const struct trial *trial, struct sample *ret_s
 
 		content_make(wal->buffer, random_next(&wal->random), offset, trial->block_bytes);
 		if (!write_at(wal, trial->block_bytes, offset, error) ||
-		    !sync_data(wal, trial->pattern == PATTERN_COMMIT, error))
+			!sync_data(wal, trial->pattern == PATTERN_COMMIT, error))
 			return false;
 		now = monotonic_seconds();
 		histogram_add(&ret_sample->latency, now - before);

@@ -15,7 +15,7 @@ enum {
  * read-ahead cannot go on after the trial.
  */
 bool buffered_read(const struct scratch *scratch, uint64_t end, const struct trial *trial,
-		   struct sample *ret_sample, struct error *error);
+				   struct sample *ret_sample, struct error *error);
 
 struct wal {
 	struct scratch file;
@@ -26,7 +26,7 @@ struct wal {
 };
 
 bool wal_commit(struct wal *wal, const struct trial *trial, struct sample *ret_sample,
-		struct error *error);
+				struct error *error);
 
 /* Where the next commit writes. */
 uint64_t wal_next_offset(struct wal *wal, unsigned page_bytes);

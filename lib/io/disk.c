@@ -26,7 +26,7 @@ struct disk {
 
 /* Checks the first and the last of the blocks that a fill added: addresses `from` to `to`. */
 static bool read_back(struct disk *disk, bool islands, uint64_t from, uint64_t to,
-		      struct error *error)
+					  struct error *error)
 {
 	_Alignas(MEMORY_ALIGNMENT) static char found[LAYOUT_PIECE_BYTES];
 	_Alignas(MEMORY_ALIGNMENT) static char expected[LAYOUT_PIECE_BYTES];
@@ -34,17 +34,16 @@ static bool read_back(struct disk *disk, bool islands, uint64_t from, uint64_t t
 
 	FOR_EACH_IN_ARRAY(address, addresses) {
 		uint64_t offset = islands ? layout_offset(&disk->layout, *address) : *address;
-		int result = transfer_result(
-			pread(disk->scratch.fd, found, sizeof found, (off_t)offset), sizeof found);
+		int result = transfer_result(pread(disk->scratch.fd, found, sizeof found, (off_t)offset),
+									 sizeof found);
 
 		if (result != 0)
 			return scratch_fail(&disk->scratch, "read", result, error);
 		content_make(expected, disk->seed, offset, sizeof expected);
 		if (memcmp(found, expected, sizeof found) != 0)
-			return fail_with_hint(
-				error, "Do not put data on this storage.",
-				"data read back from \"%s\" differs from what was written",
-				disk->scratch.directory);
+			return fail_with_hint(error, "Do not put data on this storage.",
+								  "data read back from \"%s\" differs from what was written",
+								  disk->scratch.directory);
 	}
 	return true;
 }
@@ -52,8 +51,8 @@ static bool read_back(struct disk *disk, bool islands, uint64_t from, uint64_t t
 static bool set_hint(struct disk *disk, enum write_hint hint, struct error *error)
 {
 	static const uint64_t lifetimes[] = { [HINT_NONE] = RWH_WRITE_LIFE_NONE,
-					      [HINT_SHORT] = RWH_WRITE_LIFE_SHORT,
-					      [HINT_EXTREME] = RWH_WRITE_LIFE_EXTREME };
+										  [HINT_SHORT] = RWH_WRITE_LIFE_SHORT,
+										  [HINT_EXTREME] = RWH_WRITE_LIFE_EXTREME };
 
 	if (hint != disk->hint && fcntl(disk->scratch.fd, F_SET_RW_HINT, &lifetimes[hint]) != 0)
 		return scratch_fail(&disk->scratch, "set a write hint on", -errno, error);
@@ -62,20 +61,20 @@ static bool set_hint(struct disk *disk, enum write_hint hint, struct error *erro
 }
 
 static bool run_direct(struct disk *disk, const struct trial *trial, struct sample *ret_sample,
-		       struct error *error)
+					   struct error *error)
 {
 	const char *action;
 
 	if (!set_hint(disk, trial->hint, error) ||
-	    (trial->raw && !disk->extents.count &&
-	     !extents_read(disk->scratch.fd, &disk->extents, error)))
+		(trial->raw && !disk->extents.count &&
+		 !extents_read(disk->scratch.fd, &disk->extents, error)))
 		return false;
 	int result = team_run(disk->team, trial, ret_sample, &action);
 	return result == 0 || scratch_fail(&disk->scratch, action, result, error);
 }
 
 static bool run_fill(struct disk *disk, const struct trial *trial, struct sample *ret_sample,
-		     struct error *error)
+					 struct error *error)
 {
 	bool islands = trial->pattern == PATTERN_FILL_ISLANDS;
 	const uint64_t *filled = islands ? &disk->layout.island_bytes : &disk->layout.run_bytes;
@@ -93,11 +92,11 @@ static bool run_fill(struct disk *disk, const struct trial *trial, struct sample
 static bool switch_to(const struct disk *disk, bool direct, struct error *error)
 {
 	return scratch_set_direct(&disk->scratch, direct) ||
-	       scratch_fail(&disk->scratch, "switch direct I/O on", -errno, error);
+		   scratch_fail(&disk->scratch, "switch direct I/O on", -errno, error);
 }
 
 static bool run(struct bench *bench, const struct trial *trial, struct sample *ret_sample,
-		struct error *error)
+				struct error *error)
 {
 	struct disk *disk = (struct disk *)bench;
 
@@ -108,8 +107,8 @@ static bool run(struct bench *bench, const struct trial *trial, struct sample *r
 		return run_fill(disk, trial, ret_sample, error);
 	case PATTERN_BUFFERED_READ:
 		return switch_to(disk, false, error) &&
-		       buffered_read(&disk->scratch, bench->run_bytes, trial, ret_sample, error) &&
-		       switch_to(disk, disk->direct, error);
+			   buffered_read(&disk->scratch, bench->run_bytes, trial, ret_sample, error) &&
+			   switch_to(disk, disk->direct, error);
 	case PATTERN_COMMIT:
 	case PATTERN_WRITE_OUT:
 		return wal_commit(&disk->wal, trial, ret_sample, error);
@@ -130,14 +129,13 @@ static double now(struct bench *bench)
 static bool create_files(struct disk *disk, const struct disk_setup *setup, struct error *error)
 {
 	if (setup->raw_device &&
-	    (disk->device = open(setup->raw_device, O_RDONLY | O_DIRECT | O_CLOEXEC)) < 0)
-		return fail_with_hint(error,
-				      "--raw needs root, or membership of the group \"disk\".",
-				      "could not open \"%s\" for reading: %m", setup->raw_device);
+		(disk->device = open(setup->raw_device, O_RDONLY | O_DIRECT | O_CLOEXEC)) < 0)
+		return fail_with_hint(error, "--raw needs root, or membership of the group \"disk\".",
+							  "could not open \"%s\" for reading: %m", setup->raw_device);
 	if (!scratch_create(&disk->scratch, setup->directory, LAYOUT_MIN_SPAN_BYTES,
-			    setup->max_bytes - WAL_SEGMENT_BYTES, !setup->in_memory, error) ||
-	    !scratch_create(&disk->wal.file, setup->wal_directory, WAL_SEGMENT_BYTES,
-			    WAL_SEGMENT_BYTES, false, error))
+						setup->max_bytes - WAL_SEGMENT_BYTES, !setup->in_memory, error) ||
+		!scratch_create(&disk->wal.file, setup->wal_directory, WAL_SEGMENT_BYTES, WAL_SEGMENT_BYTES,
+						false, error))
 		return false;
 
 	unsigned alignment = scratch_direct_alignment(&disk->scratch, setup->sector_bytes);
@@ -148,7 +146,7 @@ static bool create_files(struct disk *disk, const struct disk_setup *setup, stru
 }
 
 struct bench *disk_open(const struct disk_setup *setup, struct disk_facts *ret_facts,
-			struct error *error)
+						struct error *error)
 {
 	struct disk *disk = pool_alloc(sizeof *disk);
 	uint64_t random = (uint64_t)(clock_seconds(CLOCK_REALTIME) * 1e9);
@@ -162,19 +160,17 @@ struct bench *disk_open(const struct disk_setup *setup, struct disk_facts *ret_f
 	content_init();
 
 	if (create_files(disk, setup, error))
-		disk->team =
-			team_open(&(struct team_setup){ .engine = setup->engine,
-							.fds = { disk->scratch.fd, disk->device },
-							.layout = &disk->layout,
-							.extents = &disk->extents,
-							.seed = disk->seed },
-				  error);
+		disk->team = team_open(&(struct team_setup){ .engine = setup->engine,
+													 .fds = { disk->scratch.fd, disk->device },
+													 .layout = &disk->layout,
+													 .extents = &disk->extents,
+													 .seed = disk->seed },
+							   error);
 	if (!disk->team) {
 		disk_close(&disk->bench);
 		return NULL;
 	}
-	*ret_facts =
-		(struct disk_facts){ team_engine(disk->team), disk->direct, disk->scratch.bytes };
+	*ret_facts = (struct disk_facts){ team_engine(disk->team), disk->direct, disk->scratch.bytes };
 	return &disk->bench;
 }
 

@@ -27,7 +27,7 @@ struct disk_facts {
 };
 
 struct bench *disk_open(const struct disk_setup *setup, struct disk_facts *ret_facts,
-			struct error *error);
+						struct error *error);
 void disk_close(struct bench *bench);
 
 DEFINE_CLEANUP(struct bench *, disk_close)

@@ -30,7 +30,7 @@ struct engine {
 	 * calls as it can. Returns the number of completions, or a negative errno.
 	 */
 	int (*exchange)(struct engine *engine, const struct request *requests, unsigned count,
-			unsigned wanted, struct completion *ret_completions);
+					unsigned wanted, struct completion *ret_completions);
 	double (*now)(struct engine *engine);
 	/* Says where later requests' buffers lie, in case that saves work. */
 	void (*use_buffers)(struct engine *engine, char *start, size_t bytes);

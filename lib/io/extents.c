@@ -17,8 +17,8 @@ bool extents_read(int fd, struct extents *ret_extents, struct error *error)
 
 	do {
 		*map = (struct fiemap){ .fm_start = next,
-					.fm_length = FIEMAP_MAX_OFFSET,
-					.fm_extent_count = EXTENTS_PER_CALL };
+								.fm_length = FIEMAP_MAX_OFFSET,
+								.fm_extent_count = EXTENTS_PER_CALL };
 		if (ioctl(fd, FS_IOC_FIEMAP, map) != 0)
 			return fail(error, "could not map the scratch file to its device: %m");
 		for (unsigned i = 0; i < map->fm_mapped_extents; i++) {
@@ -28,8 +28,7 @@ bool extents_read(int fd, struct extents *ret_extents, struct error *error)
 			next = found->fe_logical + found->fe_length;
 			if (plain && found->fe_length >= LAYOUT_PIECE_BYTES)
 				APPEND(extents,
-				       (struct extent){ found->fe_logical, found->fe_physical,
-							found->fe_length });
+					   (struct extent){ found->fe_logical, found->fe_physical, found->fe_length });
 		}
 	} while (map->fm_mapped_extents == EXTENTS_PER_CALL);
 

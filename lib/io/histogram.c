@@ -8,8 +8,7 @@ void histogram_merge(struct histogram *into, const struct histogram *from)
 
 static double middle_of(int bucket)
 {
-	int32_t bits =
-		((bucket + HISTOGRAM_FIRST) << HISTOGRAM_SHIFT) + (1 << (HISTOGRAM_SHIFT - 1));
+	int32_t bits = ((bucket + HISTOGRAM_FIRST) << HISTOGRAM_SHIFT) + (1 << (HISTOGRAM_SHIFT - 1));
 	float seconds;
 
 	memcpy(&seconds, &bits, sizeof seconds);

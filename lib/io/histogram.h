@@ -23,8 +23,8 @@ static inline void histogram_add(struct histogram *histogram, double seconds)
 	memcpy(&bits, &value, sizeof bits);
 	int32_t bucket = (bits >> HISTOGRAM_SHIFT) - HISTOGRAM_FIRST;
 	histogram->counts[bucket < 0                   ? 0
-			  : bucket < HISTOGRAM_BUCKETS ? bucket
-						       : HISTOGRAM_BUCKETS - 1]++;
+					  : bucket < HISTOGRAM_BUCKETS ? bucket
+												   : HISTOGRAM_BUCKETS - 1]++;
 }
 
 void histogram_merge(struct histogram *into, const struct histogram *from);

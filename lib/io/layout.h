@@ -44,5 +44,5 @@ static inline uint64_t layout_offset(const struct layout *layout, uint64_t addre
 	uint64_t earlier_passes = piece >> layout->count_bits << bits;
 
 	return layout->run_capacity + island * layout->stride + earlier_passes +
-	       (address & ((UINT64_C(1) << bits) - 1));
+		   (address & ((UINT64_C(1) << bits) - 1));
 }

@@ -72,8 +72,7 @@ static void aim(struct run *run, struct request *request)
 	unsigned bytes = run->trial->block_bytes;
 
 	if (pattern == PATTERN_FILL_ISLANDS) {
-		bytes = (unsigned)least(bytes, UINT64_C(1)
-						       << layout_piece_bits(layout, *run->filled));
+		bytes = (unsigned)least(bytes, UINT64_C(1) << layout_piece_bits(layout, *run->filled));
 		request->offset = layout_offset(layout, *run->filled);
 	} else if (pattern == PATTERN_FILL_RUN) {
 		request->offset = *run->filled;
@@ -82,15 +81,14 @@ static void aim(struct run *run, struct request *request)
 		request->alone = true;
 		queue->run_cursor = request->offset + bytes;
 	} else {
-		uint64_t address =
-			random_below(&queue->random, run->limit) & ~(bytes - UINT64_C(1));
+		uint64_t address = random_below(&queue->random, run->limit) & ~(bytes - UINT64_C(1));
 
 		request->offset = layout_offset(layout, address);
 	}
 	request->bytes = bytes;
 	request->write = pattern == PATTERN_RANDRW
-				 ? random_next(&queue->random) & 1
-				 : pattern != PATTERN_RANDREAD && pattern != PATTERN_READ;
+						 ? random_next(&queue->random) & 1
+						 : pattern != PATTERN_RANDREAD && pattern != PATTERN_READ;
 	if (run->filled)
 		*run->filled += bytes;
 }
@@ -120,8 +118,8 @@ static void prepare(struct run *run, unsigned slot)
 		request->buffer = queue->buffers + (size_t)slot * run->trial->block_bytes;
 		if (request->write)
 			content_make(request->buffer,
-				     run->filled ? queue->fill_seed : random_next(&queue->random),
-				     request->offset, request->bytes);
+						 run->filled ? queue->fill_seed : random_next(&queue->random),
+						 request->offset, request->bytes);
 	}
 	if (run->trial->raw) {
 		request->target = TARGET_DEVICE;
@@ -165,8 +163,7 @@ static void complete(struct run *run, const struct completion *completion)
 static unsigned batch_size(const struct run *run)
 {
 	double depth = run->trial->depth;
-	double share =
-		run->latest_latency > 0 ? fmin(BATCH_SECONDS / run->latest_latency, 1.0 / 3) : 0;
+	double share = run->latest_latency > 0 ? fmin(BATCH_SECONDS / run->latest_latency, 1.0 / 3) : 0;
 
 	return (unsigned)clamp(share * depth, 1, run->in_flight);
 }
@@ -199,7 +196,7 @@ int queue_run(struct queue *queue, const struct trial *trial, struct sample *ret
 	/* One reading of the clock ends a batch's requests and starts their successors. */
 	while ((run.in_flight += run.pending) > 0) {
 		int done = engine->exchange(engine, queue->requests, run.pending, batch_size(&run),
-					    queue->completions);
+									queue->completions);
 		if (done < 0)
 			return done;
 		io_heartbeat();

@@ -43,9 +43,8 @@ static bool limit_to_room(struct scratch *scratch, uint64_t least, struct error 
 		return scratch_fail(scratch, "find room for", -errno, error);
 	if (limit.rlim_cur < least)
 		return fail_with_hint(error, "Raise it with \"ulimit -f\".",
-				      "the file size limit is %s, but the scratch file needs %s",
-				      show_bytes((double)limit.rlim_cur),
-				      show_bytes((double)least));
+							  "the file size limit is %s, but the scratch file needs %s",
+							  show_bytes((double)limit.rlim_cur), show_bytes((double)least));
 
 	/* ramfs and some FUSE filesystems report no size at all. */
 	double size = (double)volume.f_blocks * (double)volume.f_frsize;
@@ -53,12 +52,11 @@ static bool limit_to_room(struct scratch *scratch, uint64_t least, struct error 
 	double headroom = fmin(HEADROOM_BYTES, HEADROOM_SHARE_OF_SMALL_VOLUME * size);
 	double room = fmin(MAX_SHARE_OF_FREE_SPACE * available, available - headroom);
 	if (room < (double)least) {
-		fail(error, "not enough free space in \"%s\": %s", scratch->directory,
-		     strerror(ENOSPC));
-		error->detail = format(
-			"%s is free. The scratch file needs %s, takes at most a quarter "
-			"of what is free, and leaves %s.",
-			show_bytes(available), show_bytes((double)least), show_bytes(headroom));
+		fail(error, "not enough free space in \"%s\": %s", scratch->directory, strerror(ENOSPC));
+		error->detail =
+			format("%s is free. The scratch file needs %s, takes at most a quarter of what is "
+				   "free, and leaves %s.",
+				   show_bytes(available), show_bytes((double)least), show_bytes(headroom));
 		return false;
 	}
 	scratch->bytes = (uint64_t)fmin(fmin((double)scratch->bytes, room), (double)limit.rlim_cur);
@@ -73,8 +71,8 @@ static bool allocate(struct scratch *scratch, uint64_t least, struct error *erro
 	while (fallocate(scratch->fd, 0, 0, (off_t)scratch->bytes) != 0) {
 		if (errno == EOPNOTSUPP)
 			return true;
-		if ((errno != EDQUOT && errno != ENOSPC && errno != EFBIG) ||
-		    scratch->bytes / 8 < least || ftruncate(scratch->fd, 0) != 0)
+		if ((errno != EDQUOT && errno != ENOSPC && errno != EFBIG) || scratch->bytes / 8 < least ||
+			ftruncate(scratch->fd, 0) != 0)
 			return scratch_fail(scratch, "allocate", -errno, error);
 		scratch->bytes /= 2;
 		hit_limit = true;
@@ -85,7 +83,7 @@ static bool allocate(struct scratch *scratch, uint64_t least, struct error *erro
 }
 
 bool scratch_create(struct scratch *scratch, const char *directory, uint64_t least, uint64_t most,
-		    bool reserve, struct error *error)
+					bool reserve, struct error *error)
 {
 	*scratch = (struct scratch){ .directory = directory, .bytes = most };
 	scratch->fd = open(directory, O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
@@ -113,14 +111,14 @@ unsigned scratch_direct_alignment(const struct scratch *scratch, unsigned assume
 	struct statx status;
 
 	if (statx(scratch->fd, "", AT_EMPTY_PATH, STATX_DIOALIGN, &status) == 0 &&
-	    (status.stx_mask & STATX_DIOALIGN))
+		(status.stx_mask & STATX_DIOALIGN))
 		return status.stx_dio_offset_align;
 #endif
 	return assumed;
 }
 
 bool scratch_fail(const struct scratch *scratch, const char *action, int result,
-		  struct error *error)
+				  struct error *error)
 {
 	const char *hint = NULL;
 
@@ -129,8 +127,8 @@ bool scratch_fail(const struct scratch *scratch, const char *action, int result,
 	else if (result == -EACCES)
 		hint = "Run as the user who will own the data directory.";
 	return fail_with_hint(error, hint, "could not %s the scratch file in \"%s\": %s", action,
-			      scratch->directory,
-			      result == -ENODATA ? format("short %s", action) : strerror(-result));
+						  scratch->directory,
+						  result == -ENODATA ? format("short %s", action) : strerror(-result));
 }
 
 int transfer_result(ssize_t transferred, size_t wanted)

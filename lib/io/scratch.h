@@ -14,7 +14,7 @@ struct scratch {
  * allocated at once, so that pieces written far apart lie far apart on the device.
  */
 bool scratch_create(struct scratch *scratch, const char *directory, uint64_t least, uint64_t most,
-		    bool reserve, struct error *error);
+					bool reserve, struct error *error);
 
 bool scratch_set_direct(const struct scratch *scratch, bool direct);
 
@@ -23,7 +23,7 @@ unsigned scratch_direct_alignment(const struct scratch *scratch, unsigned assume
 
 /* Reports that we could not `action` the file; `result` is a negative errno, or -ENODATA. */
 bool scratch_fail(const struct scratch *scratch, const char *action, int result,
-		  struct error *error);
+				  struct error *error);
 
 /* Turns what pread or pwrite returned into 0, or a result for scratch_fail. */
 int transfer_result(ssize_t transferred, size_t wanted);

@@ -52,8 +52,8 @@ static struct job *new_job(struct team *team)
 
 static int open_job(struct job *job, enum engine_kind kind)
 {
-	int result = (kind == ENGINE_AIO ? aio_open : uring_open)(job->team->setup.fds,
-								  &job->queue.engine);
+	int result =
+		(kind == ENGINE_AIO ? aio_open : uring_open)(job->team->setup.fds, &job->queue.engine);
 	if (result == 0)
 		job->schedstat = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
 	return result;
@@ -112,8 +112,7 @@ static void run_job(struct job *job)
 	double waited = seconds_waiting_for_cpu(job);
 	double used = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
 	job->result = queue_run(&job->queue, &job->trial, &job->sample);
-	job->sample.cpu_busy =
-		(clock_seconds(CLOCK_THREAD_CPUTIME_ID) - used) / job->sample.seconds;
+	job->sample.cpu_busy = (clock_seconds(CLOCK_THREAD_CPUTIME_ID) - used) / job->sample.seconds;
 	job->sample.cpu_waiting = (seconds_waiting_for_cpu(job) - waited) / job->sample.seconds;
 }
 
@@ -158,10 +157,9 @@ struct team *team_open(const struct team_setup *setup, struct error *error)
 	if (result == 0)
 		return team;
 	fail_with_hint(error,
-		       team->setup.engine == ENGINE_AIO ? "The limit fs.aio-max-nr may be too low."
-							: "Use --engine=aio.",
-		       "could not set up %s: %s", engine_names[team->setup.engine],
-		       strerror(-result));
+				   team->setup.engine == ENGINE_AIO ? "The limit fs.aio-max-nr may be too low."
+													: "Use --engine=aio.",
+				   "could not set up %s: %s", engine_names[team->setup.engine], strerror(-result));
 	return NULL;
 }
 
@@ -205,7 +203,7 @@ static void sum_shares(const struct team *team, unsigned jobs, struct sample *to
 }
 
 int team_run(struct team *team, const struct trial *trial, struct sample *ret_sample,
-	     const char **ret_action)
+			 const char **ret_action)
 {
 	unsigned jobs = trial->jobs;
 
@@ -221,8 +219,8 @@ int team_run(struct team *team, const struct trial *trial, struct sample *ret_sa
 
 		job->trial = *trial;
 		if (i > 0) {
-			job->queue.run_cursor = team->jobs[0]->queue.run_cursor +
-						team->setup.layout->run_bytes / jobs * i;
+			job->queue.run_cursor =
+				team->jobs[0]->queue.run_cursor + team->setup.layout->run_bytes / jobs * i;
 			(void)sem_post(&job->start);
 		}
 	}

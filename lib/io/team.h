@@ -20,4 +20,4 @@ enum engine_kind team_engine(const struct team *team);
 
 /* Returns what queue_run does; `ret_action` says what failed. */
 int team_run(struct team *team, const struct trial *trial, struct sample *ret_sample,
-	     const char **ret_action);
+			 const char **ret_action);

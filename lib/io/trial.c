@@ -3,9 +3,8 @@
 #include <stdatomic.h>
 
 const char *const pattern_names[] = {
-	[PATTERN_RANDREAD] = "randread", [PATTERN_RANDWRITE] = "randwrite",
-	[PATTERN_RANDRW] = "randrw",     [PATTERN_READ] = "read",
-	[PATTERN_WRITE] = "write",       NULL,
+	[PATTERN_RANDREAD] = "randread", [PATTERN_RANDWRITE] = "randwrite", [PATTERN_RANDRW] = "randrw",
+	[PATTERN_READ] = "read",         [PATTERN_WRITE] = "write",         NULL,
 };
 
 const char *const write_hint_names[] = {

@@ -57,7 +57,7 @@ struct sample {
 
 struct bench {
 	bool (*run)(struct bench *bench, const struct trial *trial, struct sample *ret_sample,
-		    struct error *error);
+				struct error *error);
 	double (*now)(struct bench *bench);
 
 	double cpus;              /* that we may use; a quota can make it a fraction */

@@ -21,19 +21,18 @@ struct uring {
 static void prepare(struct uring *uring, const struct request *request)
 {
 	struct io_uring_sqe *sqe = io_uring_get_sqe(&uring->ring);
-	bool pinned =
-		(uintptr_t)request->buffer + request->bytes <= (uintptr_t)uring->registered_end;
+	bool pinned = (uintptr_t)request->buffer + request->bytes <= (uintptr_t)uring->registered_end;
 	int fixed = request->write ? IORING_OP_WRITE_FIXED : IORING_OP_READ_FIXED;
 	int plain = request->write ? IORING_OP_WRITE : IORING_OP_READ;
 
 	io_uring_prep_rw(pinned ? fixed : plain, sqe, (int)request->target, request->buffer,
-			 request->bytes, request->offset);
+					 request->bytes, request->offset);
 	sqe->flags = IOSQE_FIXED_FILE;
 	sqe->user_data = request->slot;
 }
 
 static int exchange(struct engine *engine, const struct request *requests, unsigned count,
-		    unsigned wanted, struct completion *ret_completions)
+					unsigned wanted, struct completion *ret_completions)
 {
 	struct uring *uring = (struct uring *)engine;
 	struct io_uring_cqe *cqe;
@@ -71,8 +70,7 @@ static void use_buffers(struct engine *engine, char *start, size_t bytes)
 		(void)io_uring_unregister_buffers(&uring->ring);
 	uring->registered_end = NULL;
 	for (; bytes >= 64 * 1024UL && !uring->registered_end; bytes /= 2)
-		if (io_uring_register_buffers(&uring->ring, &(struct iovec){ start, bytes }, 1) ==
-		    0)
+		if (io_uring_register_buffers(&uring->ring, &(struct iovec){ start, bytes }, 1) == 0)
 			uring->registered_end = start + bytes;
 }
 
@@ -107,7 +105,7 @@ int uring_open(const int *fds, struct engine **ret_engine)
 
 	/* From Linux 6.1, completions can wait until we ask, instead of interrupting us singly. */
 	int result = io_uring_queue_init(MAX_DEPTH, &uring->ring,
-					 IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN);
+									 IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN);
 	if (result == -EINVAL)
 		result = io_uring_queue_init(MAX_DEPTH, &uring->ring, 0);
 	if (result < 0) {

@@ -4,19 +4,15 @@
 #include "record/record.h"
 
 #define FINDING(name, member, text, how, better)                                                   \
-	{                                                                                          \
-		.key = (name), .offset = offsetof(struct findings, member),                        \
-		.type = FIELD_ESTIMATE, .label = (text), .show = (how),                            \
-		.direction = better##_BETTER                                                       \
+	{                                                                                              \
+		.key = (name), .offset = offsetof(struct findings, member), .type = FIELD_ESTIMATE,        \
+		.label = (text), .show = (how), .direction = better##_BETTER                               \
 	}
 
 static const struct field lba_format_fields[] = {
-	SCALAR_FIELD(lba_format, index, NUMBER),
-	SCALAR_FIELD(lba_format, data_bytes, NUMBER),
-	SCALAR_FIELD(lba_format, metadata_bytes, NUMBER),
-	SCALAR_FIELD(lba_format, rank, NUMBER),
-	SCALAR_FIELD(lba_format, in_use, FLAG),
-	{ 0 },
+	SCALAR_FIELD(lba_format, index, NUMBER),          SCALAR_FIELD(lba_format, data_bytes, NUMBER),
+	SCALAR_FIELD(lba_format, metadata_bytes, NUMBER), SCALAR_FIELD(lba_format, rank, NUMBER),
+	SCALAR_FIELD(lba_format, in_use, FLAG),           { 0 },
 };
 
 static const struct field device_fields[] = {
@@ -138,34 +134,30 @@ static const char *show_rate(double mib_per_s)
 
 const struct field findings_fields[] = {
 	FINDING("read_iops_single", read_iops_single, "Random 8 kB reads, one at a time", show_iops,
-		HIGHER),
-	FINDING("read_iops_peak", read_iops_peak, "Random 8 kB reads, at the peak", show_iops,
-		HIGHER),
+			HIGHER),
+	FINDING("read_iops_peak", read_iops_peak, "Random 8 kB reads, at the peak", show_iops, HIGHER),
 	FINDING("knee_depth", knee_depth, "Depth for 90% of the peak", show_count, NEITHER),
-	FINDING("read_ratio_4k", read_ratio_4k, "4 kB against 8 kB, peak reads", show_ratio,
-		NEITHER),
+	FINDING("read_ratio_4k", read_ratio_4k, "4 kB against 8 kB, peak reads", show_ratio, NEITHER),
 	FINDING("read_ratio_4k_single", read_ratio_4k_single, "4 kB against 8 kB, single reads",
-		show_ratio, NEITHER),
-	FINDING("write_iops_peak", write_iops_peak, "Random 8 kB writes, at most", show_iops,
-		HIGHER),
+			show_ratio, NEITHER),
+	FINDING("write_iops_peak", write_iops_peak, "Random 8 kB writes, at most", show_iops, HIGHER),
 	FINDING("write_ratio_4k", write_ratio_4k, "4 kB against 8 kB, peak writes", show_ratio,
-		NEITHER),
+			NEITHER),
 	FINDING("stream_mib_per_s", stream_mib_per_s, "Streaming reads", show_rate, HIGHER),
 	FINDING("buffered_mib_per_s", buffered_mib_per_s, "One cold sequential reader", show_rate,
-		HIGHER),
-	FINDING("prefetch_mib_per_s", prefetch_mib_per_s, "The same, prefetching each page",
-		show_rate, NEITHER),
+			HIGHER),
+	FINDING("prefetch_mib_per_s", prefetch_mib_per_s, "The same, prefetching each page", show_rate,
+			NEITHER),
 	FINDING("commit_us", commit_us, "Commit", show_microseconds, LOWER),
 	FINDING("flush_us", flush_us, "Flush, within the commit", show_microseconds, NEITHER),
 	FINDING("wal_mib_per_s", wal_mib_per_s, "Bulk WAL writes, at most", show_rate, NEITHER),
-	FINDING("commit_ratio_4k", commit_ratio[0], "4 kB against 8 kB, commits", show_ratio,
-		NEITHER),
+	FINDING("commit_ratio_4k", commit_ratio[0], "4 kB against 8 kB, commits", show_ratio, NEITHER),
 	FINDING("commit_ratio_16k", commit_ratio[1], "16 kB against 8 kB, commits", show_ratio,
-		NEITHER),
+			NEITHER),
 	FINDING("commit_ratio_32k", commit_ratio[2], "32 kB against 8 kB, commits", show_ratio,
-		NEITHER),
+			NEITHER),
 	FINDING("commit_ratio_64k", commit_ratio[3], "64 kB against 8 kB, commits", show_ratio,
-		NEITHER),
+			NEITHER),
 	{ 0 },
 };
 

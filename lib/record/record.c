@@ -1,15 +1,14 @@
 #include "record/record.h"
 
 const char *const mode_names[] = { [MODE_SEARCH] = "search",
-				   [MODE_SMOKE] = "smoke",
-				   [MODE_SWEEP] = "sweep",
-				   [MODE_TOPOLOGY] = "topology",
-				   NULL };
+								   [MODE_SMOKE] = "smoke",
+								   [MODE_SWEEP] = "sweep",
+								   [MODE_TOPOLOGY] = "topology",
+								   NULL };
 
-const char *const workload_names[] = { [WORKLOAD_MIXED] = "mixed",
-				       [WORKLOAD_OLTP] = "oltp",
-				       [WORKLOAD_ANALYTICS] = "analytics",
-				       NULL };
+const char *const workload_names[] = {
+	[WORKLOAD_MIXED] = "mixed", [WORKLOAD_OLTP] = "oltp", [WORKLOAD_ANALYTICS] = "analytics", NULL
+};
 
 void clear_object(const struct field *fields, void *object)
 {

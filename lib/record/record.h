@@ -103,20 +103,18 @@ struct field {
 };
 
 #define SCALAR_FIELD(owner, member, type_name)                                                     \
-	{                                                                                          \
-		.key = #member, .offset = offsetof(struct owner, member),                          \
-		.type = FIELD_##type_name                                                          \
+	{                                                                                              \
+		.key = #member, .offset = offsetof(struct owner, member), .type = FIELD_##type_name        \
 	}
 #define CHOICE_FIELD(name, owner, member, names)                                                   \
-	{                                                                                          \
-		.key = (name), .offset = offsetof(struct owner, member), .type = FIELD_CHOICE,     \
-		.choices = (names)                                                                 \
+	{                                                                                              \
+		.key = (name), .offset = offsetof(struct owner, member), .type = FIELD_CHOICE,             \
+		.choices = (names)                                                                         \
 	}
 #define NESTED_FIELD(name, owner, member, type_name, object)                                       \
-	{                                                                                          \
-		.key = (name), .offset = offsetof(struct owner, member),                           \
-		.type = FIELD_##type_name, .fields = object##_fields,                              \
-		.object_bytes = sizeof(struct object)                                              \
+	{                                                                                              \
+		.key = (name), .offset = offsetof(struct owner, member), .type = FIELD_##type_name,        \
+		.fields = object##_fields, .object_bytes = sizeof(struct object)                           \
 	}
 
 #define FOR_EACH_FIELD(field, table)                                                               \

@@ -5,7 +5,7 @@ enum { WIDTH = 480, HEIGHT = 280, LEFT = 66, RIGHT = 20, TOP = 30, BOTTOM = 42, 
 
 /* Okabe and Ito's palette, which colour-blind readers can tell apart. */
 static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73",
-				       "#cc79a7", "#e69f00", "#56b4e9" };
+									   "#cc79a7", "#e69f00", "#56b4e9" };
 
 struct axes {
 	double first_power;
@@ -36,7 +36,7 @@ static struct axes fit_axes(const struct chart *chart)
 static double across(const struct axes *axes, double x)
 {
 	return LEFT + (WIDTH - LEFT - RIGHT) * (log2(x) - axes->first_power) /
-			      (axes->last_power - axes->first_power);
+					  (axes->last_power - axes->first_power);
 }
 
 static double down(const struct axes *axes, double y)
@@ -46,8 +46,7 @@ static double down(const struct axes *axes, double y)
 
 static void print_label(FILE *out, double x, double y, const char *anchor, const char *text)
 {
-	fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">%s</text>\n", x, y, anchor,
-		text);
+	fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">%s</text>\n", x, y, anchor, text);
 }
 
 static void print_axes(FILE *out, const struct chart *chart, const struct axes *axes)
@@ -75,8 +74,8 @@ static void print_curve(FILE *out, const struct chart *chart, const struct axes 
 	double legend = LEFT + (double)index * (chart->curves.count > 4 ? 64 : 96);
 
 	fprintf(out,
-		"<g stroke=\"%s\" fill=\"%s\"><polyline fill=\"none\" stroke-width=\"2\" points=\"",
-		colour, colour);
+			"<g stroke=\"%s\" fill=\"%s\"><polyline fill=\"none\" stroke-width=\"2\" points=\"",
+			colour, colour);
 	FOR_EACH(dot, *curve)
 		fprintf(out, "%.1f,%.1f ", across(axes, dot->x), down(axes, dot->y.value));
 	fputs("\"/>\n", out);
@@ -85,12 +84,9 @@ static void print_curve(FILE *out, const struct chart *chart, const struct axes 
 
 		if (dot->y.high > dot->y.low)
 			fprintf(out, "<path d=\"M%.1f %.1fh8m-4 0V%.1fm-4 0h8\"/>", x - 4,
-				down(axes, dot->y.low), down(axes, dot->y.high));
-		fprintf(out,
-			"<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"><title>%s: "
-			"%s</title></circle>\n",
-			x, down(axes, dot->y.value), chart->show_x(dot->x),
-			chart->show_y(dot->y.value));
+					down(axes, dot->y.low), down(axes, dot->y.high));
+		fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"><title>%s: %s</title></circle>\n",
+				x, down(axes, dot->y.value), chart->show_x(dot->x), chart->show_y(dot->y.value));
 	}
 	fprintf(out, "<circle cx=\"%.1f\" cy=\"12\" r=\"4\"/></g>", legend + 4);
 	print_label(out, legend + 13, 16, "start", curve->name);
@@ -103,9 +99,9 @@ void print_chart(FILE *out, const struct chart *chart)
 	if (!known(axes.first_power))
 		return;
 	fprintf(out,
-		"<figure><figcaption>%s</figcaption>\n<svg role=\"img\" aria-label=\"%s\" "
-		"viewBox=\"0 0 %d %d\">\n",
-		chart->title, chart->title, WIDTH, HEIGHT);
+			"<figure><figcaption>%s</figcaption>\n<svg role=\"img\" aria-label=\"%s\" viewBox=\"0 "
+			"0 %d %d\">\n",
+			chart->title, chart->title, WIDTH, HEIGHT);
 	print_axes(out, chart, &axes);
 	if (chart->knee >= exp2(axes.first_power) && chart->knee <= exp2(axes.last_power)) {
 		double x = across(&axes, chart->knee);
@@ -113,7 +109,7 @@ void print_chart(FILE *out, const struct chart *chart)
 
 		fprintf(out, "<path class=\"mark\" d=\"M%.1f %dV%d\"/>", x, TOP, HEIGHT - BOTTOM);
 		print_label(out, x + (leftwards ? -5 : 5), TOP + 13, leftwards ? "end" : "start",
-			    format("knee: %s", show_count(chart->knee)));
+					format("knee: %s", show_count(chart->knee)));
 	}
 	for (size_t i = 0; i < chart->curves.count; i++)
 		print_curve(out, chart, &axes, i);

@@ -30,16 +30,15 @@ static void print_differences(FILE *out, const struct comparison *comparison)
 
 static void print_points(FILE *out, const struct points *points)
 {
-	fputs("pattern,block_bytes,depth,jobs,write_hint,raw,ios,iops,iops_low,iops_high,p50_us,"
-	      "p99_us\n",
-	      out);
+	fputs(
+		"pattern,block_bytes,depth,jobs,write_hint,raw,ios,iops,iops_low,iops_high,p50_us,p99_us\n",
+		out);
 	FOR_EACH(point, *points) {
 		fputs(pattern_names[point->pattern], out);
 		print_number(out, point->block_bytes);
 		print_number(out, point->depth);
 		print_number(out, point->jobs);
-		fprintf(out, ",%s,%s", write_hint_names[point->hint],
-			point->raw > 0 ? "true" : "false");
+		fprintf(out, ",%s,%s", write_hint_names[point->hint], point->raw > 0 ? "true" : "false");
 		print_number(out, point->ios);
 		print_estimate(out, point->iops);
 		print_number(out, point->latency_us.p50);

@@ -28,7 +28,7 @@ static struct curve upper_envelope(struct curve dots)
 static bool is_plain(const struct point *point, enum pattern pattern)
 {
 	return point->pattern == pattern && point->hint == HINT_NONE && !(point->raw > 0) &&
-	       known(point->iops.value) && point_in_flight(point) >= 1 && point->block_bytes >= 1;
+		   known(point->iops.value) && point_in_flight(point) >= 1 && point->block_bytes >= 1;
 }
 
 struct curve depth_curve(const struct record *record, enum pattern pattern, double block_bytes)
@@ -61,9 +61,8 @@ struct curve commit_curve(const struct record *record)
 	APPEND(dots, (struct dot){ .x = PAGE_BYTES, .y = base });
 	for (int i = 0; i < WAL_CANDIDATES; i++)
 		if (known(record->findings.commit_ratio[i].value))
-			APPEND(dots,
-			       (struct dot){ .x = wal_candidate_bytes[i],
-					     .y = estimate_scale(record->findings.commit_ratio[i],
-								 base.value) });
+			APPEND(dots, (struct dot){
+							 .x = wal_candidate_bytes[i],
+							 .y = estimate_scale(record->findings.commit_ratio[i], base.value) });
 	return upper_envelope(dots);
 }

@@ -1,10 +1,8 @@
 #include "report/formats.h"
 
 const struct format formats[] = {
-	{ "conf", print_conf }, { "text", print_text },
-	{ "json", print_json }, { "sql", print_sql },
-	{ "yaml", print_yaml }, { "html", print_html },
-	{ "csv", print_csv },   { 0 },
+	{ "conf", print_conf }, { "text", print_text }, { "json", print_json }, { "sql", print_sql },
+	{ "yaml", print_yaml }, { "html", print_html }, { "csv", print_csv },   { 0 },
 };
 
 const struct format *find_format(const char *name)

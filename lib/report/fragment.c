@@ -24,8 +24,8 @@ static void comment(const struct page *page, const char *lead, size_t indent, co
 {
 	const char *mark = page->dialect->comment;
 
-	print_wrapped(page->out, format("%s %s", mark, lead),
-		      format("%s %*s", mark, (int)indent, ""), text, WIDTH);
+	print_wrapped(page->out, format("%s %s", mark, lead), format("%s %*s", mark, (int)indent, ""),
+				  text, WIDTH);
 }
 
 static void blank_comment(const struct page *page)
@@ -47,8 +47,7 @@ static void print_measurements(const struct page *page)
 
 	if (known(findings->read_iops_peak.value)) {
 		labelled(page, "Reads", describe_reads(findings));
-		labelled(page, "Commits",
-			 format("%s each", show_microseconds(findings->commit_us.value)));
+		labelled(page, "Commits", format("%s each", show_microseconds(findings->commit_us.value)));
 	}
 	if (comparison)
 		labelled(page, "Compared", describe_saved(comparison));
@@ -63,8 +62,7 @@ static void print_header(const struct page *page)
 	FOR_EACH(line, run)
 		labelled(page, line->label, line->text);
 	print_measurements(page);
-	comment(page, "", 0,
-		"Make this file again after a major upgrade, which can remove a setting.");
+	comment(page, "", 0, "Make this file again after a major upgrade, which can remove a setting.");
 	FOR_EACH(line, sizes) {
 		blank_comment(page);
 		comment(page, "", 0, line->label);
@@ -84,7 +82,7 @@ static void print_alternatives(const struct page *page, const struct setting *se
 {
 	FOR_EACH(line, setting->alternatives)
 		fprintf(page->out, "%s%s%s\n", page->dialect->comment,
-			page->dialect->shows_alternatives ? "" : "   ", *line);
+				page->dialect->shows_alternatives ? "" : "   ", *line);
 }
 
 static void print_settings(const struct page *page)
@@ -95,12 +93,12 @@ static void print_settings(const struct page *page)
 	FOR_EACH(setting, *settings) {
 		fputc('\n', page->out);
 		comment(page, "", 0,
-			format("%s%s%s", setting->reason,
-			       setting->current ? format(" It is now %s.", setting->current) : "",
-			       setting->needs_restart > 0 ? " This needs a restart." : ""));
+				format("%s%s%s", setting->reason,
+					   setting->current ? format(" It is now %s.", setting->current) : "",
+					   setting->needs_restart > 0 ? " This needs a restart." : ""));
 		fprintf(page->out, "%s%s%s%s%s  %s %s\n", dialect->before_name, setting->name,
-			dialect->before_value, setting->value, dialect->after_value,
-			dialect->comment, printable(setting->evidence));
+				dialect->before_value, setting->value, dialect->after_value, dialect->comment,
+				printable(setting->evidence));
 		print_alternatives(page, setting);
 	}
 	if (settings->count == 0)
@@ -115,10 +113,9 @@ static void print_withheld(const struct page *page)
 		if (setting->alternatives.count > 0) {
 			fputc('\n', page->out);
 			comment(page, "", 0,
-				format("%s is left %s. %s", setting->name,
-				       setting->current ? format("at %s", setting->current)
-							: "alone",
-				       setting->reason));
+					format("%s is left %s. %s", setting->name,
+						   setting->current ? format("at %s", setting->current) : "alone",
+						   setting->reason));
 			print_alternatives(page, setting);
 		}
 	fputc('\n', page->out);
@@ -128,7 +125,7 @@ static void print_withheld(const struct page *page)
 }
 
 static const char *section(const struct report *report, const struct dialect *dialect,
-			   void (*print)(const struct page *page))
+						   void (*print)(const struct page *page))
 {
 	struct builder builder;
 
@@ -144,36 +141,35 @@ static const char *restart_remark(const struct advice *advice)
 		if (setting->needs_restart > 0)
 			APPEND(names, setting->name);
 	return names.count > 0 ? format("Then restart the server, for %s.", join(names, ", "))
-			       : "A reload is enough: none of these settings needs a restart.";
+						   : "A reload is enough: none of these settings needs a restart.";
 }
 
 static void print_dialect(FILE *out, const struct report *report, const struct dialect *dialect)
 {
 	print_template(out, dialect->source,
-		       (struct binding[]){ { "version", PROGRAM_VERSION },
-					   { "header", section(report, dialect, print_header) },
-					   { "settings", section(report, dialect, print_settings) },
-					   { "withheld", section(report, dialect, print_withheld) },
-					   { "restart", restart_remark(report->advice) },
-					   { 0 } });
+				   (struct binding[]){ { "version", PROGRAM_VERSION },
+									   { "header", section(report, dialect, print_header) },
+									   { "settings", section(report, dialect, print_settings) },
+									   { "withheld", section(report, dialect, print_withheld) },
+									   { "restart", restart_remark(report->advice) },
+									   { 0 } });
 }
 
 void print_conf(FILE *out, const struct report *report)
 {
 	print_dialect(out, report,
-		      &(struct dialect){ fragment_template, "#", "", " = ", "", "", true });
+				  &(struct dialect){ fragment_template, "#", "", " = ", "", "", true });
 }
 
 void print_sql(FILE *out, const struct report *report)
 {
 	print_dialect(out, report,
-		      &(struct dialect){ alter_system_template, "--", "ALTER SYSTEM SET ", " = '",
-					 "';", "", false });
+				  &(struct dialect){ alter_system_template, "--", "ALTER SYSTEM SET ", " = '", "';",
+									 "", false });
 }
 
 void print_yaml(FILE *out, const struct report *report)
 {
-	print_dialect(
-		out, report,
-		&(struct dialect){ parameters_template, "#", "", ": \"", "\"", "\n{}\n", false });
+	print_dialect(out, report,
+				  &(struct dialect){ parameters_template, "#", "", ": \"", "\"", "\n{}\n", false });
 }

@@ -5,8 +5,7 @@
 static const char *entities(const char *text)
 {
 	static const char *const pairs[][2] = {
-		{ "&", "&amp;" },   { "<", "&lt;" },  { ">", "&gt;" },
-		{ "\"", "&quot;" }, { "'", "&#39;" },
+		{ "&", "&amp;" }, { "<", "&lt;" }, { ">", "&gt;" }, { "\"", "&quot;" }, { "'", "&#39;" },
 	};
 
 	FOR_EACH_IN_ARRAY(pair, pairs)
@@ -33,10 +32,9 @@ static void print_warnings(FILE *out, const struct advice *advice)
 		fputs("<h2>Warnings</h2>\n", out);
 	FOR_EACH(warning, advice->warnings) {
 		fprintf(out, "<div class=\"warning\"><p><b>%s</b> %s</p><p class=\"soft\">%s%s</p>",
-			escaped(warning->id), escaped(warning->message), escaped(warning->hint),
-			warning->destroys_data > 0
-				? " <strong>This destroys the data on it.</strong>"
-				: "");
+				escaped(warning->id), escaped(warning->message), escaped(warning->hint),
+				warning->destroys_data > 0 ? " <strong>This destroys the data on it.</strong>"
+										   : "");
 		if (warning->command)
 			fprintf(out, "<pre>%s</pre>", escaped(warning->command));
 		fputs("</div>\n", out);
@@ -47,13 +45,13 @@ static void print_settings(FILE *out, const struct settings *settings)
 {
 	FOR_EACH(setting, *settings)
 		fprintf(out, "<tr><td><code>%s</code></td><td>%s%s</td><td>%s%s</td></tr>\n",
-			escaped(setting->name),
-			setting->value ? format("<b>%s</b>", escaped(setting->value)) : "unchanged",
-			setting->current ? format(" (now %s)", escaped(setting->current)) : "",
-			escaped(setting->reason),
-			setting->value ? format(" <span class=\"soft\">(%s)</span>",
-						escaped(setting->evidence))
-				       : "");
+				escaped(setting->name),
+				setting->value ? format("<b>%s</b>", escaped(setting->value)) : "unchanged",
+				setting->current ? format(" (now %s)", escaped(setting->current)) : "",
+				escaped(setting->reason),
+				setting->value
+					? format(" <span class=\"soft\">(%s)</span>", escaped(setting->evidence))
+					: "");
 }
 
 static void print_advice(FILE *out, const struct report *report)
@@ -67,7 +65,7 @@ static void print_advice(FILE *out, const struct report *report)
 		fprintf(out, "<p><b>%s.</b> %s</p>\n", escaped(line->label), escaped(line->text));
 	FOR_EACH(line, recipe)
 		fprintf(out, starts_with(*line, " ") ? "<pre>%s</pre>\n" : "<p>%s</p>\n",
-			escaped(trimmed(*line)));
+				escaped(trimmed(*line)));
 	if (report->advice->settings.count > 0) {
 		fputs(head, out);
 		print_settings(out, &report->advice->settings);
@@ -81,15 +79,14 @@ static void print_advice(FILE *out, const struct report *report)
 static void print_comparison_table(FILE *out, const struct comparison *comparison)
 {
 	fprintf(out,
-		"<h2>Comparison</h2>\n<p>%s.</p>\n<table><tr><th>Finding</th><th>Saved</"
-		"th><th>Now</th>"
-		"<th>Change</th><th>Verdict</th></tr>\n",
-		escaped(describe_saved(comparison)));
+			"<h2>Comparison</h2>\n<p>%s.</p>\n<table><tr><th>Finding</th><th>Saved</th><th>Now</"
+			"th><th>Change</th><th>Verdict</th></tr>\n",
+			escaped(describe_saved(comparison)));
 	FOR_EACH(each, comparison->differences)
 		if (each->verdict != VERDICT_UNKNOWN)
-			fprintf(out,
-				"<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td "
-				"class=\"%s\">%s</td></tr>\n",
+			fprintf(
+				out,
+				"<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td class=\"%s\">%s</td></tr>\n",
 				each->field->label, each->field->show(each->saved.value),
 				each->field->show(each->now.value), describe_change(each),
 				verdict_names[each->verdict], verdict_names[each->verdict]);
@@ -110,8 +107,7 @@ static struct curve latency_curve(struct curve rates, bool tail)
 		double latency = tail ? dot->point->latency_us.p99 : dot->point->latency_us.p50;
 
 		if (latency > 0)
-			APPEND(curve,
-			       (struct dot){ dot->x, { latency, latency, latency }, dot->point });
+			APPEND(curve, (struct dot){ dot->x, { latency, latency, latency }, dot->point });
 	}
 	return curve;
 }
@@ -120,11 +116,9 @@ static void print_depth_charts(FILE *out, const struct record *record, enum patt
 {
 	double knee = pattern == PATTERN_RANDREAD ? record->findings.knee_depth.value : UNKNOWN;
 	struct chart rates = { format("IOPS against depth: %s", pattern_names[pattern]),
-			       "requests in flight", show_count, show_count, .knee = knee };
-	struct chart latencies = {
-		format("Latency against depth: %s, 8 kB", pattern_names[pattern]),
-		"requests in flight", show_count, show_microseconds, .knee = knee
-	};
+						   "requests in flight", show_count, show_count, .knee = knee };
+	struct chart latencies = { format("Latency against depth: %s, 8 kB", pattern_names[pattern]),
+							   "requests in flight", show_count, show_microseconds, .knee = knee };
 	struct curve pages = depth_curve(record, pattern, PAGE_BYTES);
 
 	/* A search knows other sizes only near their peak. */
@@ -140,9 +134,9 @@ static void print_depth_charts(FILE *out, const struct record *record, enum patt
 static void print_charts(FILE *out, const struct record *record)
 {
 	struct chart sizes = { "Peak IOPS against page size", "page size", show_bytes, show_count,
-			       .knee = UNKNOWN };
-	struct chart commits = { "Commits a second against WAL page size", "WAL page size",
-				 show_bytes, show_count, .knee = UNKNOWN };
+						   .knee = UNKNOWN };
+	struct chart commits = { "Commits a second against WAL page size", "WAL page size", show_bytes,
+							 show_count, .knee = UNKNOWN };
 	bool sweep = record->run.mode == MODE_SWEEP;
 
 	fputs("<h2>Measurements</h2>\n<div class=\"charts\">\n", out);
@@ -166,8 +160,7 @@ static void print_findings_table(FILE *out, const struct findings *findings)
 
 		if (known(estimate.value))
 			fprintf(out, "<tr><td>%s</td><td>%s</td><td class=\"soft\">%s</td></tr>\n",
-				field->label, field->show(estimate.value),
-				describe_interval(field, estimate));
+					field->label, field->show(estimate.value), describe_interval(field, estimate));
 	}
 	fputs("</table>\n", out);
 }
@@ -214,8 +207,8 @@ void print_html(FILE *out, const struct report *report)
 
 	print_body(builder_open(&body), report);
 	print_template(out, report_template,
-		       (struct binding[]){ { "directory", escaped(report->record->data.directory) },
-					   { "version", PROGRAM_VERSION },
-					   { "body", builder_close(&body) },
-					   { 0 } });
+				   (struct binding[]){ { "directory", escaped(report->record->data.directory) },
+									   { "version", PROGRAM_VERSION },
+									   { "body", builder_close(&body) },
+									   { 0 } });
 }

@@ -16,12 +16,12 @@ struct reader {
 };
 
 static bool to_object(struct reader *reader, const json_t *json, const struct field *fields,
-		      void *object);
+					  void *object);
 
 static bool expected(struct reader *reader, const char *what)
 {
 	return fail(reader->error, "\"%s\" must be %s",
-		    join((struct strings){ reader->path, reader->nesting }, "."), what);
+				join((struct strings){ reader->path, reader->nesting }, "."), what);
 }
 
 static bool to_number(struct reader *reader, const json_t *json, double least, double *number)
@@ -29,7 +29,7 @@ static bool to_number(struct reader *reader, const json_t *json, double least, d
 	if (!json || json_is_null(json))
 		return true;
 	if (!json_is_number(json) || json_number_value(json) < least ||
-	    json_number_value(json) > MAX_MAGNITUDE)
+		json_number_value(json) > MAX_MAGNITUDE)
 		return expected(reader, "a number in range, or null");
 	*number = json_number_value(json);
 	return true;
@@ -40,8 +40,8 @@ static bool to_estimate(struct reader *reader, const json_t *json, struct estima
 	if (!json_is_object(json))
 		return expected(reader, "an object with a value, low and high");
 	if (!to_number(reader, json_object_get(json, "value"), 0, &estimate->value) ||
-	    !to_number(reader, json_object_get(json, "low"), 0, &estimate->low) ||
-	    !to_number(reader, json_object_get(json, "high"), 0, &estimate->high))
+		!to_number(reader, json_object_get(json, "low"), 0, &estimate->low) ||
+		!to_number(reader, json_object_get(json, "high"), 0, &estimate->high))
 		return false;
 	if (!known(estimate->value))
 		*estimate = NO_ESTIMATE;
@@ -55,14 +55,14 @@ static bool to_estimate(struct reader *reader, const json_t *json, struct estima
 }
 
 static bool to_new_object(struct reader *reader, const json_t *json, const struct field *field,
-			  void *object)
+						  void *object)
 {
 	clear_object(field->fields, object);
 	return to_object(reader, json, field->fields, object);
 }
 
 static bool to_list(struct reader *reader, const json_t *json, const struct field *field,
-		    void *member)
+					void *member)
 {
 	struct any_list list = { .count = json_array_size(json) };
 
@@ -70,19 +70,18 @@ static bool to_list(struct reader *reader, const json_t *json, const struct fiel
 		return expected(reader, "a list");
 	reader->items += list.count;
 	if (reader->items > MAX_RECORD_ITEMS)
-		return fail(reader->error, "it has more than %d points and devices",
-			    MAX_RECORD_ITEMS);
+		return fail(reader->error, "it has more than %d points and devices", MAX_RECORD_ITEMS);
 	list.items = pool_alloc(list.count * field->object_bytes);
 	memcpy(member, &list, sizeof list);
 	for (size_t i = 0; i < list.count; i++)
 		if (!to_new_object(reader, json_array_get(json, i), field,
-				   (char *)list.items + i * field->object_bytes))
+						   (char *)list.items + i * field->object_bytes))
 			return false;
 	return true;
 }
 
 static bool to_choice(struct reader *reader, const json_t *json, const struct field *field,
-		      unsigned *choice)
+					  unsigned *choice)
 {
 	int index = index_of(field->choices, json_string_value(json));
 
@@ -91,7 +90,7 @@ static bool to_choice(struct reader *reader, const json_t *json, const struct fi
 }
 
 static bool to_field(struct reader *reader, const json_t *json, const struct field *field,
-		     void *member)
+					 void *member)
 {
 	void *pointer;
 
@@ -120,20 +119,19 @@ static bool to_field(struct reader *reader, const json_t *json, const struct fie
 }
 
 static bool to_object(struct reader *reader, const json_t *json, const struct field *fields,
-		      void *object)
+					  void *object)
 {
 	if (!json_is_object(json))
 		return expected(reader, "an object");
 	if (reader->nesting > MAX_NESTING)
-		return fail(reader->error, "its devices are nested more than %d deep",
-			    MAX_DEVICE_NESTING);
+		return fail(reader->error, "its devices are nested more than %d deep", MAX_DEVICE_NESTING);
 
 	FOR_EACH_FIELD(field, fields) {
 		const json_t *value = json_object_get(json, field->key);
 
 		reader->path[reader->nesting++] = field->key;
 		if (value && !json_is_null(value) &&
-		    !to_field(reader, value, field, (char *)object + field->offset))
+			!to_field(reader, value, field, (char *)object + field->offset))
 			return false;
 		reader->nesting--;
 	}
@@ -146,12 +144,11 @@ static bool check_version(const json_t *json, struct error *error)
 
 	if (version > FORMAT_VERSION)
 		return fail_with_hint(error, "Use a newer pg-calibrate.",
-				      "it has format version %g, and this program reads up to %d",
-				      version, FORMAT_VERSION);
+							  "it has format version %g, and this program reads up to %d", version,
+							  FORMAT_VERSION);
 	if (version != FORMAT_VERSION || !json_is_object(json_object_get(json, "topology")))
-		return fail_with_hint(
-			error, "Records are written by --save and --format=json.",
-			"it is not a record: it lacks \"format_version\" or \"topology\"");
+		return fail_with_hint(error, "Records are written by --save and --format=json.",
+							  "it is not a record: it lacks \"format_version\" or \"topology\"");
 	return true;
 }
 
@@ -166,9 +163,9 @@ bool record_parse(const char *text, size_t bytes, struct record *ret_record, str
 
 	if (!json)
 		return fail_with_hint(error, "A record is JSON in UTF-8, as --save writes it.",
-				      "line %d: %s", problem.line, problem.text);
+							  "line %d: %s", problem.line, problem.text);
 	if (!check_version(json, error) ||
-	    !to_object(&(struct reader){ .error = error }, json, record_fields, &record))
+		!to_object(&(struct reader){ .error = error }, json, record_fields, &record))
 		return false;
 	*ret_record = record;
 	return true;

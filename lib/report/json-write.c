@@ -98,8 +98,7 @@ static json_t *from_list(const struct field *field, const void *member)
 		return json_null();
 	json_t *array = json_array();
 	for (size_t i = 0; i < list.count; i++) {
-		json_t *item =
-			from_object(field->fields, (char *)list.items + i * field->object_bytes);
+		json_t *item = from_object(field->fields, (char *)list.items + i * field->object_bytes);
 
 		allocated(json_array_append_new(array, item) == 0 ? array : NULL);
 	}
@@ -117,7 +116,7 @@ static json_t *from_field(const struct field *field, const void *member)
 		return from_number(*(const double *)member);
 	case FIELD_FLAG:
 		return known(*(const double *)member) ? json_boolean(*(const double *)member != 0)
-						      : json_null();
+											  : json_null();
 	case FIELD_TEXT:
 		return pointer ? json_string(valid_utf8(pointer)) : json_null();
 	case FIELD_CHOICE:
@@ -158,7 +157,7 @@ void print_json(FILE *out, const struct report *report)
 	if (report->comparison)
 		put(json, "comparison", from_object(comparison_fields, report->comparison));
 	allocated(json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS)) == 0 ? json
-											   : NULL);
+																					   : NULL);
 	fputc('\n', out);
 }
 

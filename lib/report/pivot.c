@@ -11,9 +11,8 @@ enum { TABLE_KEYS = 4, ROW_KEYS = 5, ALL_KEYS = 6 };
 static int compare_keys(const struct point *a, const struct point *b, int keys)
 {
 	const double pairs[ALL_KEYS][2] = {
-		{ a->pattern, b->pattern }, { a->jobs, b->jobs },
-		{ a->hint, b->hint },       { a->raw > 0, b->raw > 0 },
-		{ a->depth, b->depth },     { a->block_bytes, b->block_bytes },
+		{ a->pattern, b->pattern }, { a->jobs, b->jobs },   { a->hint, b->hint },
+		{ a->raw > 0, b->raw > 0 }, { a->depth, b->depth }, { a->block_bytes, b->block_bytes },
 	};
 
 	for (int i = 0; i < keys; i++)
@@ -33,7 +32,7 @@ static struct points group_at(struct points points, struct point *first, int key
 	struct points group = { first, 1 };
 
 	while (first + group.count < points.items + points.count &&
-	       compare_keys(first, first + group.count, keys) == 0)
+		   compare_keys(first, first + group.count, keys) == 0)
 		group.count++;
 	return group;
 }
@@ -46,14 +45,12 @@ static const char *cell_text(struct points all, const struct point *point)
 
 	key.raw = 0;
 	const struct point *filed =
-		point->raw > 0 ? bsearch(&key, all.items, all.count, sizeof key, compare_points)
-			       : NULL;
+		point->raw > 0 ? bsearch(&key, all.items, all.count, sizeof key, compare_points) : NULL;
 	double percent = 100 * (filed ? filed->iops.value / point->iops.value - 1
-				      : point->iops.high / point->iops.value - 1);
+								  : point->iops.high / point->iops.value - 1);
 	if (!known(percent))
 		return show_count(point->iops.value);
-	return format(filed ? "%s %+3.0f%%" : "%s ~%2.0f%%", show_count(point->iops.value),
-		      percent);
+	return format(filed ? "%s %+3.0f%%" : "%s ~%2.0f%%", show_count(point->iops.value), percent);
 }
 
 struct band {
@@ -66,8 +63,7 @@ static struct band next_band(struct points group, double floor, int width)
 {
 	struct band band = { 0 };
 
-	while ((double)band.count <
-	       clamp((width - 6) / (double)CELL_WIDTH - 0.99, 1, MAX_COLUMNS)) {
+	while ((double)band.count < clamp((width - 6) / (double)CELL_WIDTH - 0.99, 1, MAX_COLUMNS)) {
 		double next = INFINITY;
 
 		FOR_EACH(point, group)
@@ -81,7 +77,7 @@ static struct band next_band(struct points group, double floor, int width)
 }
 
 static void print_band(FILE *out, const struct report *report, struct points all,
-		       struct points group, const struct band *band)
+					   struct points group, const struct band *band)
 {
 	CLEANUP(scols_unref_table) struct libscols_table *table = table_new(report);
 
@@ -103,7 +99,7 @@ static void print_band(FILE *out, const struct report *report, struct points all
 }
 
 static void print_group(FILE *out, const struct report *report, struct points all,
-			struct points group)
+						struct points group)
 {
 	const struct point *first = group.items;
 	struct band band = next_band(group, 0, report->width);
@@ -112,13 +108,11 @@ static void print_group(FILE *out, const struct report *report, struct points al
 	print_wrapped(
 		out, "", "",
 		format("%s, %g %s%s: %s", pattern_names[first->pattern], known_or(first->jobs, 1),
-		       first->jobs > 1 ? "jobs" : "job",
-		       first->hint != HINT_NONE
-			       ? format(", write hint %s", write_hint_names[first->hint])
-			       : "",
-		       first->raw > 0
-			       ? "IOPS on the raw device, and the change through the filesystem"
-			       : "IOPS, and the 95% margin of error"),
+			   first->jobs > 1 ? "jobs" : "job",
+			   first->hint != HINT_NONE ? format(", write hint %s", write_hint_names[first->hint])
+										: "",
+			   first->raw > 0 ? "IOPS on the raw device, and the change through the filesystem"
+							  : "IOPS, and the 95% margin of error"),
 		report->width);
 
 	/* A sweep has at most six sizes; only an edited record could go on for long. */

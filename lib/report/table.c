@@ -33,14 +33,13 @@ void table_add_column(struct libscols_table *table, const char *heading, int fla
 }
 
 struct libscols_line *table_add_row(struct libscols_table *table, struct libscols_line *parent,
-				    const char *const *cells)
+									const char *const *cells)
 {
 	struct libscols_line *line = allocated(scols_table_new_line(table, parent));
 
 	for (size_t i = 0; i < scols_table_get_ncols(table); i++)
 		if (cells[i])
-			allocated(scols_line_set_data(line, i, printable(cells[i])) == 0 ? line
-											 : NULL);
+			allocated(scols_line_set_data(line, i, printable(cells[i])) == 0 ? line : NULL);
 	return line;
 }
 

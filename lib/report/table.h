@@ -12,5 +12,5 @@ void table_add_column(struct libscols_table *table, const char *heading, int fla
 
 /* A NULL cell stays empty. */
 struct libscols_line *table_add_row(struct libscols_table *table, struct libscols_line *parent,
-				    const char *const *cells);
+									const char *const *cells);
 void table_print(FILE *out, struct libscols_table *table);

@@ -3,8 +3,7 @@
 static const struct binding *binding_at(const char *text, const struct binding *bindings)
 {
 	for (; *text == '@' && bindings->name; bindings++)
-		if (starts_with(text + 1, bindings->name) &&
-		    text[strlen(bindings->name) + 1] == '@')
+		if (starts_with(text + 1, bindings->name) && text[strlen(bindings->name) + 1] == '@')
 			return bindings;
 	return NULL;
 }

@@ -21,10 +21,10 @@ static void print_indented(FILE *out, const struct report *report, int indent, c
 }
 
 static void print_labelled(FILE *out, const struct report *report, const char *label,
-			   const char *text)
+						   const char *text)
 {
 	print_wrapped(out, format("%-*s", LABEL_WIDTH, format("%s:", label)),
-		      format("%*s", LABEL_WIDTH, ""), text, report->width);
+				  format("%*s", LABEL_WIDTH, ""), text, report->width);
 }
 
 static void print_findings(FILE *out, const struct report *report)
@@ -39,8 +39,8 @@ static void print_findings(FILE *out, const struct report *report)
 
 		if (known(estimate.value))
 			table_add_row(table, NULL,
-				      (const char *[]){ field->label, field->show(estimate.value),
-							describe_interval(field, estimate) });
+						  (const char *[]){ field->label, field->show(estimate.value),
+											describe_interval(field, estimate) });
 	}
 	table_print(out, table);
 }
@@ -55,21 +55,20 @@ static void print_comparison(FILE *out, const struct report *report)
 	table_add_column(table, "CHANGE", 0);
 	FOR_EACH(each, report->comparison->differences)
 		if (each->verdict != VERDICT_UNKNOWN)
-			table_add_row(
-				table, NULL,
-				(const char *[]){ each->field->label,
-						  each->field->show(each->saved.value),
-						  each->field->show(each->now.value),
-						  format("%4s %s", describe_change(each),
-							 each->verdict == VERDICT_NOISE
-								 ? "noise"
-								 : verdict_names[each->verdict]) });
+			table_add_row(table, NULL,
+						  (const char *[]){ each->field->label,
+											each->field->show(each->saved.value),
+											each->field->show(each->now.value),
+											format("%4s %s", describe_change(each),
+												   each->verdict == VERDICT_NOISE
+													   ? "noise"
+													   : verdict_names[each->verdict]) });
 	table_print(out, table);
 	print_indented(out, report, 0, format("%s.", describe_saved(report->comparison)));
 }
 
 static void print_bars(FILE *out, const struct report *report, const char *heading,
-		       struct curve curve, const char *(*show_x)(double x))
+					   struct curve curve, const char *(*show_x)(double x))
 {
 	double room = clamp(report->width - 32, 4, MAX_BAR);
 	double top = 0;
@@ -81,11 +80,10 @@ static void print_bars(FILE *out, const struct report *report, const char *headi
 		top = fmax(top, dot->y.value);
 	FOR_EACH(dot, curve) {
 		int length = (int)clamp(round(room * dot->y.value / top), 0, room);
-		const char *bar =
-			replace_all(format("%*s", length, ""), " ", report->unicode ? "▇" : "#");
+		const char *bar = replace_all(format("%*s", length, ""), " ", report->unicode ? "▇" : "#");
 
 		fprintf(out, "%6s %s%*s %9s", show_x(dot->x), painted(report, "36", bar),
-			(int)room - length, "", show_count(dot->y.value));
+				(int)room - length, "", show_count(dot->y.value));
 		if (dot->point && known(dot->point->latency_us.p99))
 			fprintf(out, "  p99 %s", show_microseconds(dot->point->latency_us.p99));
 		fputc('\n', out);
@@ -99,9 +97,9 @@ static void print_measurements(FILE *out, const struct report *report)
 	print_heading(out, report, "Findings");
 	print_findings(out, report);
 	print_bars(out, report, "Random 8 kB reads by depth",
-		   depth_curve(record, PATTERN_RANDREAD, PAGE_BYTES), show_count);
+			   depth_curve(record, PATTERN_RANDREAD, PAGE_BYTES), show_count);
 	print_bars(out, report, "Peak reads by page size", size_curve(record, PATTERN_RANDREAD),
-		   show_bytes);
+			   show_bytes);
 	print_bars(out, report, "Commits by WAL page size", commit_curve(record), show_bytes);
 }
 
@@ -110,11 +108,11 @@ static void print_setting(FILE *out, const struct report *report, const struct s
 	const char *value = setting->value ? format(" = %s", setting->value) : " is left alone";
 
 	fprintf(out, "%s%s\n",
-		painted(report, setting->value ? "32" : "0", format("%s%s", setting->name, value)),
-		setting->current ? format(" (now %s)", printable(setting->current)) : "");
+			painted(report, setting->value ? "32" : "0", format("%s%s", setting->name, value)),
+			setting->current ? format(" (now %s)", printable(setting->current)) : "");
 	print_indented(out, report, 4,
-		       setting->value ? format("%s (%s)", setting->reason, setting->evidence)
-				      : setting->reason);
+				   setting->value ? format("%s (%s)", setting->reason, setting->evidence)
+								  : setting->reason);
 	FOR_EACH(line, setting->alternatives)
 		print_indented(out, report, 4, *line);
 }
@@ -139,8 +137,7 @@ static void print_advice(FILE *out, const struct report *report)
 			print_setting(out, report, setting);
 	print_heading(out, report, "Left alone");
 	FOR_EACH(line, withheld)
-		print_wrapped(out, "- ", "  ", format("%s: %s", line->label, line->text),
-			      report->width);
+		print_wrapped(out, "- ", "  ", format("%s: %s", line->label, line->text), report->width);
 }
 
 static void print_warnings(FILE *out, const struct report *report)
@@ -152,8 +149,7 @@ static void print_warnings(FILE *out, const struct report *report)
 		fprintf(out, "%s\n", painted(report, "1;33", warning->id));
 		print_indented(out, report, 4, format("%s %s", warning->message, warning->hint));
 		if (warning->destroys_data > 0)
-			fprintf(out, "    %s\n",
-				painted(report, "1;31", "This destroys the data on it:"));
+			fprintf(out, "    %s\n", painted(report, "1;31", "This destroys the data on it:"));
 		/* Not wrapped, so that it can be pasted. */
 		if (warning->command)
 			fprintf(out, "        %s\n", printable(warning->command));
@@ -206,26 +202,22 @@ void print_summary(FILE *out, const struct report *report)
 
 	if (gives_advice(report->record)) {
 		APPEND(lines, (struct line){ "Reads", describe_reads(found) });
+		APPEND(lines, (struct line){ "Scans", format("%s MB/s for one reader; the disk streams %s",
+													 show_count(found->buffered_mib_per_s.value),
+													 show_count(found->stream_mib_per_s.value)) });
 		APPEND(lines,
-		       (struct line){ "Scans", format("%s MB/s for one reader; the disk streams %s",
-						      show_count(found->buffered_mib_per_s.value),
-						      show_count(found->stream_mib_per_s.value)) });
+			   (struct line){ "Commits", format("%s each, so at most %s a second for one client",
+												show_microseconds(found->commit_us.value),
+												show_count(1e6 / found->commit_us.value)) });
 		APPEND(lines,
-		       (struct line){ "Commits",
-				      format("%s each, so at most %s a second for one client",
-					     show_microseconds(found->commit_us.value),
-					     show_count(1e6 / found->commit_us.value)) });
-		APPEND(lines,
-		       (struct line){ "Pages",
-				      format("BLCKSZ %s%s, XLOG_BLCKSZ %s%s",
-					     show_bytes(advice->blcksz),
-					     advice->candidate_blcksz != advice->blcksz
-						     ? " (4 kB for data far larger than memory)"
-						     : "",
-					     show_bytes(advice->xlog_blcksz),
-					     needs_custom_build(report->record, advice)
-						     ? ": a custom build"
-						     : "") });
+			   (struct line){
+				   "Pages",
+				   format("BLCKSZ %s%s, XLOG_BLCKSZ %s%s", show_bytes(advice->blcksz),
+						  advice->candidate_blcksz != advice->blcksz
+							  ? " (4 kB for data far larger than memory)"
+							  : "",
+						  show_bytes(advice->xlog_blcksz),
+						  needs_custom_build(report->record, advice) ? ": a custom build" : "") });
 		APPEND(lines, (struct line){ "Settings", settings_in_brief(advice) });
 	}
 	FOR_EACH(line, lines)

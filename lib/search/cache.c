@@ -18,8 +18,7 @@ static double speedup_of_part(struct probe *probe, struct cell *single, uint64_t
 	struct series ratios = { 0 };
 	struct estimate ratio;
 
-	trial.region_bytes =
-		(bytes + LAYOUT_PIECE_BYTES - 1) / LAYOUT_PIECE_BYTES * LAYOUT_PIECE_BYTES;
+	trial.region_bytes = (bytes + LAYOUT_PIECE_BYTES - 1) / LAYOUT_PIECE_BYTES * LAYOUT_PIECE_BYTES;
 	struct cell *part = probe_new_cell(probe, trial);
 	do {
 		probe_pair(probe, part, single, &ratios);
@@ -35,12 +34,12 @@ double outgrow_cache(struct probe *probe, struct cell *single, bool rotational)
 	double speedup = speedup_of_part(probe, single, (uint64_t)fmax((double)*written / 16, MIB));
 
 	while (probe_before(probe, end) &&
-	       (known(speedup) || (rotational && cell_rate(single) > MAX_SEEKING_IOPS &&
-				   (double)*written < LARGEST_DRIVE_CACHE_BYTES))) {
+		   (known(speedup) || (rotational && cell_rate(single) > MAX_SEEKING_IOPS &&
+							   (double)*written < LARGEST_DRIVE_CACHE_BYTES))) {
 		uint64_t before = *written;
 
 		probe_fill(probe, PATTERN_FILL_ISLANDS, (end - probe_now(probe)) / probe->pace,
-			   (double)(GROWTH_FACTOR * before));
+				   (double)(GROWTH_FACTOR * before));
 		if (*written == before)
 			break;
 		cell_forget(single);

@@ -15,8 +15,7 @@ struct candidate {
 static struct cell *commit_cell(struct probe *probe, enum pattern pattern, unsigned bytes)
 {
 	struct cell *cell = probe_new_cell(
-		probe,
-		(struct trial){ .pattern = pattern, .block_bytes = bytes, .depth = 1, .jobs = 1 });
+		probe, (struct trial){ .pattern = pattern, .block_bytes = bytes, .depth = 1, .jobs = 1 });
 
 	cell->trial.seconds /= 2;
 	return cell;
@@ -28,8 +27,7 @@ static bool is_undecided(const struct candidate *candidate)
 
 	if (candidate->ratios.count < 2)
 		return candidate->ratios.count == 0 || ratio.value > 0.9;
-	return ratio.high > USEFUL_RATIO &&
-	       (ratio.low < USEFUL_RATIO || candidate->ratios.count < 4);
+	return ratio.high > USEFUL_RATIO && (ratio.low < USEFUL_RATIO || candidate->ratios.count < 4);
 }
 
 /* One slice of 8 kB commits serves as the base for all the others in its round. */
@@ -75,7 +73,7 @@ void measure_commits(struct probe *probe, struct findings *findings)
 		undecided = run_round(probe, base, candidates);
 		probe_take(probe, unflushed);
 	} while ((undecided || !is_within_margin(cell_estimate(base), 0.06)) &&
-		 probe_before(probe, end));
+			 probe_before(probe, end));
 	probe_settle(probe, bulk, 0.15, 0.1);
 
 	findings->commit_us = estimate_invert(cell_estimate(base), 1e6);

@@ -17,8 +17,7 @@ static const double KNEE_SHARE = 0.9;
 
 static struct cell *sibling(struct probe *probe, const struct cell *cell, unsigned in_flight)
 {
-	struct cell *other =
-		probe_cell(probe, cell->trial.pattern, cell->trial.block_bytes, in_flight);
+	struct cell *other = probe_cell(probe, cell->trial.pattern, cell->trial.block_bytes, in_flight);
 
 	probe_take(probe, other);
 	return other;
@@ -30,9 +29,9 @@ static bool can_deepen(const struct probe *probe, const struct cell *cell, unsig
 
 	/* NVMe queues hold 1,023. */
 	return in_flight * factor <= MAX_DEPTH &&
-	       !(cell->trial.depth * factor > probe->bench->queue_capacity + 1) &&
-	       in_flight * factor * cell->trial.block_bytes <= MAX_BYTES_IN_FLIGHT &&
-	       in_flight / cell_rate(cell) < MAX_LATENCY_SECONDS && !probe->failed;
+		   !(cell->trial.depth * factor > probe->bench->queue_capacity + 1) &&
+		   in_flight * factor * cell->trial.block_bytes <= MAX_BYTES_IN_FLIGHT &&
+		   in_flight / cell_rate(cell) < MAX_LATENCY_SECONDS && !probe->failed;
 }
 
 /* By Little's law, how many times longer a request takes than it does alone. */
@@ -43,15 +42,14 @@ static double latency_factor(const struct cell *cell, double single)
 
 bool has_one_queue(const struct cell *cell)
 {
-	return histogram_quantile(&cell->latency, 0.9) <
-	       1.6 * histogram_quantile(&cell->latency, 0.2);
+	return histogram_quantile(&cell->latency, 0.9) < 1.6 * histogram_quantile(&cell->latency, 0.2);
 }
 
 static struct cell *climb_depth(struct probe *probe, struct cell *cell, double single)
 {
 	/* While requests hardly queue, the peak is far off. */
 	while (latency_factor(cell, single) < 1.3 && can_deepen(probe, cell, 4) &&
-	       cell_in_flight(cell) < 32)
+		   cell_in_flight(cell) < 32)
 		cell = sibling(probe, cell, 4 * cell_in_flight(cell));
 
 	while (can_deepen(probe, cell, 2)) {
@@ -73,8 +71,8 @@ static bool may_need_jobs(const struct probe *probe, const struct cell *cell, do
 	double jobs = cell->trial.jobs;
 
 	return jobs < MAX_JOBS && !probe->failed &&
-	       ((cell->cpu_seconds > 0.7 * jobs * cell->seconds && jobs < probe->bench->cpus) ||
-		cell_rate(cell) < 1.5 * jobs * single);
+		   ((cell->cpu_seconds > 0.7 * jobs * cell->seconds && jobs < probe->bench->cpus) ||
+			cell_rate(cell) < 1.5 * jobs * single);
 }
 
 struct cell *find_peak(struct probe *probe, struct cell *start, double single)
@@ -100,14 +98,14 @@ struct cell *find_peak(struct probe *probe, struct cell *start, double single)
 	if (!has_one_queue(best))
 		best->trial.seconds =
 			fmax(best->trial.seconds,
-			     fmin(5 * histogram_quantile(&best->latency, 0.99), 0.2) * probe->pace);
+				 fmin(5 * histogram_quantile(&best->latency, 0.99), 0.2) * probe->pace);
 	return best;
 }
 
 bool is_cpu_bound(const struct probe *probe, const struct cell *cell)
 {
 	return cell->cpu_seconds > 0.85 * fmin(probe->bench->cpus, MAX_JOBS) * cell->seconds ||
-	       cell->waiting_seconds > 0.3 * cell->seconds;
+		   cell->waiting_seconds > 0.3 * cell->seconds;
 }
 
 /* The cells on either side of a rate. `below` is NULL if depth 1 reaches it. */
@@ -128,24 +126,23 @@ static double rate_at(const struct cell *cell, enum bound bound)
 static bool is_on_curve(const struct cell *cell, const struct cell *peak)
 {
 	return cell->trial.pattern == peak->trial.pattern && cell->rates.count > 0 &&
-	       cell->trial.block_bytes == peak->trial.block_bytes &&
-	       cell_in_flight(cell) <= cell_in_flight(peak);
+		   cell->trial.block_bytes == peak->trial.block_bytes &&
+		   cell_in_flight(cell) <= cell_in_flight(peak);
 }
 
 static struct bracket find_bracket(const struct probe *probe, const struct cell *peak,
-				   enum bound bound, double target)
+								   enum bound bound, double target)
 {
 	struct bracket bracket = { 0 };
 
 	FOR_EACH(cell, probe->cells)
-		if (is_on_curve(*cell, peak) &&
-		    (*cell == peak || rate_at(*cell, bound) >= target) &&
-		    (!bracket.above || cell_in_flight(*cell) < cell_in_flight(bracket.above)))
+		if (is_on_curve(*cell, peak) && (*cell == peak || rate_at(*cell, bound) >= target) &&
+			(!bracket.above || cell_in_flight(*cell) < cell_in_flight(bracket.above)))
 			bracket.above = *cell;
 	FOR_EACH(cell, probe->cells)
 		if (bracket.above && is_on_curve(*cell, peak) &&
-		    cell_in_flight(*cell) < cell_in_flight(bracket.above) &&
-		    (!bracket.below || cell_in_flight(*cell) >= cell_in_flight(bracket.below)))
+			cell_in_flight(*cell) < cell_in_flight(bracket.above) &&
+			(!bracket.below || cell_in_flight(*cell) >= cell_in_flight(bracket.below)))
 			bracket.below = *cell;
 	return bracket;
 }
@@ -157,7 +154,7 @@ static double least_depth(const struct cell *below, enum bound bound, double tar
 }
 
 static double depth_reaching(const struct probe *probe, const struct cell *peak, enum bound bound,
-			     double target)
+							 double target)
 {
 	struct bracket bracket = find_bracket(probe, peak, bound, target);
 
@@ -182,9 +179,8 @@ static struct cell *next_knee_cell(struct probe *probe, const struct cell *peak,
 	if (to > fmax(1.35 * from, from + 1)) {
 		double least = least_depth(bracket.below, VALUE, target);
 		double guess = least > 1.2 * from ? least : sqrt(from * to);
-		struct cell *cell =
-			probe_cell(probe, peak->trial.pattern, peak->trial.block_bytes,
-				   (unsigned)clamp(round(guess), from + 1, floor(to / 1.15)));
+		struct cell *cell = probe_cell(probe, peak->trial.pattern, peak->trial.block_bytes,
+									   (unsigned)clamp(round(guess), from + 1, floor(to / 1.15)));
 
 		if (cell->rates.count == 0)
 			return cell;
@@ -204,7 +200,7 @@ struct estimate find_knee(struct probe *probe, const struct cell *peak)
 	double end = probe_after(probe, 2.5);
 
 	for (struct cell *cell;
-	     probe_before(probe, end) && (cell = next_knee_cell(probe, peak, target.value));)
+		 probe_before(probe, end) && (cell = next_knee_cell(probe, peak, target.value));)
 		probe_take(probe, cell);
 
 	double value = depth_reaching(probe, peak, VALUE, target.value);

@@ -51,8 +51,8 @@ struct findings {
 
 /* Reasons to distrust the findings. */
 struct doubts {
-	double swing;      /* the ratio of the highest level to the lowest, if the peak wandered */
-	double burst_iops; /* the rate before a drop */
+	double swing;         /* the ratio of the highest level to the lowest, if the peak wandered */
+	double burst_iops;    /* the rate before a drop */
 	double token_bucket;  /* 1 if a pause brought the higher rate back */
 	double cpu_bound;     /* 1 if we, not the disk, were the limit */
 	double cache_speedup; /* how much faster a smaller scratch file was, if that never ended */

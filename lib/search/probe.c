@@ -45,13 +45,12 @@ double probe_fill(struct probe *probe, enum pattern pattern, double seconds, dou
 	do {
 		before = *filled;
 		probe_run(probe,
-			  (struct trial){ .pattern = pattern,
-					  .block_bytes =
-						  islands ? FILL_ISLAND_BYTES : LAYOUT_STREAM_BYTES,
-					  .depth = islands ? FILL_ISLAND_DEPTH : FILL_STREAM_DEPTH,
-					  .jobs = 1,
-					  .seconds = fmin(end - probe_now(probe), 0.5),
-					  .region_bytes = (uint64_t)max_bytes });
+				  (struct trial){ .pattern = pattern,
+								  .block_bytes = islands ? FILL_ISLAND_BYTES : LAYOUT_STREAM_BYTES,
+								  .depth = islands ? FILL_ISLAND_DEPTH : FILL_STREAM_DEPTH,
+								  .jobs = 1,
+								  .seconds = fmin(end - probe_now(probe), 0.5),
+								  .region_bytes = (uint64_t)max_bytes });
 	} while (*filled > before && probe_before(probe, end - 0.25));
 	return (double)(*filled - first) / (probe_now(probe) - start);
 }
@@ -67,7 +66,7 @@ struct cell *probe_new_cell(struct probe *probe, struct trial trial)
 }
 
 struct cell *probe_cell(struct probe *probe, enum pattern pattern, unsigned bytes,
-			unsigned in_flight)
+						unsigned in_flight)
 {
 	unsigned jobs = in_flight < probe->jobs ? in_flight : probe->jobs;
 	struct trial trial = {
@@ -76,7 +75,7 @@ struct cell *probe_cell(struct probe *probe, enum pattern pattern, unsigned byte
 
 	FOR_EACH(cell, probe->cells)
 		if ((*cell)->trial.pattern == pattern && (*cell)->trial.block_bytes == bytes &&
-		    (*cell)->trial.depth == trial.depth && (*cell)->trial.jobs == jobs)
+			(*cell)->trial.depth == trial.depth && (*cell)->trial.jobs == jobs)
 			return *cell;
 	APPEND(probe->cells, probe_new_cell(probe, trial));
 	return probe->cells.items[probe->cells.count - 1];

@@ -47,7 +47,7 @@ struct cell *probe_new_cell(struct probe *probe, struct trial trial);
 
 /* The cell for about `in_flight` requests, shared among the current jobs. */
 struct cell *probe_cell(struct probe *probe, enum pattern pattern, unsigned bytes,
-			unsigned in_flight);
+						unsigned in_flight);
 
 /* Takes one slice, and returns its rate. */
 double probe_take(struct probe *probe, struct cell *cell);

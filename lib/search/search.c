@@ -39,8 +39,8 @@ static void find_read_peak(struct search *search)
 {
 	struct probe *probe = &search->probe;
 	double single = cell_rate(search->watch.single);
-	struct cell *peak = find_peak(
-		probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, FIRST_DEPTH), single);
+	struct cell *peak =
+		find_peak(probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, FIRST_DEPTH), single);
 	double balanced_bytes =
 		ceil(cell_rate(peak) / single) * PIECES_PER_CHANNEL * LAYOUT_PIECE_BYTES;
 
@@ -48,10 +48,9 @@ static void find_read_peak(struct search *search)
 	if (!has_one_queue(peak) && (double)probe->bench->island_bytes < balanced_bytes / 2) {
 		probe_fill(probe, PATTERN_FILL_ISLANDS, 2.2, balanced_bytes);
 		forget_reads(search);
-		peak = find_peak(probe,
-				 probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES,
-					    (cell_in_flight(peak) + 1) / 2),
-				 single);
+		peak = find_peak(
+			probe, probe_cell(probe, PATTERN_RANDREAD, PAGE_BYTES, (cell_in_flight(peak) + 1) / 2),
+			single);
 	}
 	search->watch.peak = peak;
 	search->watch.reviewed = 0;
@@ -77,11 +76,11 @@ static void measure_stream(struct search *search)
 static bool outruns_stream(const struct search *search, const struct cell *cell)
 {
 	return cell_estimate(cell).low * cell->trial.block_bytes >
-	       1.05 * cell_rate(search->stream) * LAYOUT_STREAM_BYTES;
+		   1.05 * cell_rate(search->stream) * LAYOUT_STREAM_BYTES;
 }
 
 static struct estimate paired_ratio(struct probe *probe, struct cell *cell, struct cell *base,
-				    double margin, double seconds)
+									double margin, double seconds)
 {
 	double end = probe_after(probe, seconds);
 	struct series ratios = { 0 };
@@ -90,22 +89,21 @@ static struct estimate paired_ratio(struct probe *probe, struct cell *cell, stru
 	do {
 		probe_pair(probe, cell, base, &ratios);
 		ratio = series_estimate(ratios);
-	} while (!is_within_margin(ratio, margin / fmax(ratio.value, 1)) &&
-		 probe_before(probe, end));
+	} while (!is_within_margin(ratio, margin / fmax(ratio.value, 1)) && probe_before(probe, end));
 	return ratio;
 }
 
 /* Under a token bucket a climb would only chase the burst; the depth that drained it for reads will
  * do. */
 static struct cell *peak_of(struct search *search, enum pattern pattern, unsigned bytes,
-			    unsigned start, double single)
+							unsigned start, double single)
 {
 	struct probe *probe = &search->probe;
 
 	if (has_token_bucket(&search->watch))
 		return probe_cell(probe, pattern, bytes,
-				  (unsigned)fmin(2 * cell_in_flight(search->watch.peak),
-						 fmin(probe->bench->queue_capacity, MAX_DEPTH)));
+						  (unsigned)fmin(2 * cell_in_flight(search->watch.peak),
+										 fmin(probe->bench->queue_capacity, MAX_DEPTH)));
 	return find_peak(probe, probe_cell(probe, pattern, bytes, start), single);
 }
 
@@ -118,14 +116,14 @@ static struct estimate compare_sizes(struct search *search, struct cell *base, d
 
 	if (probe->bench->min_block_bytes > SMALL_PAGE_BYTES)
 		return ratio;
-	struct cell *small = peak_of(search, base->trial.pattern, SMALL_PAGE_BYTES,
-				     cell_in_flight(base), single);
+	struct cell *small =
+		peak_of(search, base->trial.pattern, SMALL_PAGE_BYTES, cell_in_flight(base), single);
 	if (!bucket)
 		ratio = paired_ratio(probe, small, base, 0.09, 0.9);
 
 	/* Alternating sizes lets a bucket refill, so then each size is held by itself. */
 	if (bucket || (base != search->watch.peak &&
-		       (has_dropped(base) || has_dropped(small) || outruns_stream(search, base)))) {
+				   (has_dropped(base) || has_dropped(small) || outruns_stream(search, base)))) {
 		if (base != search->watch.peak)
 			watch_sustain(probe, &search->watch, base);
 		watch_sustain(probe, &search->watch, small);
@@ -141,15 +139,15 @@ static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, d
 {
 	struct cell *cell =
 		probe_new_cell(probe, (struct trial){ .pattern = PATTERN_BUFFERED_READ,
-						      .block_bytes = PAGE_BYTES,
-						      .depth = prefetch_depth,
-						      .region_bytes = LAYOUT_STREAM_BYTES });
+											  .block_bytes = PAGE_BYTES,
+											  .depth = prefetch_depth,
+											  .region_bytes = LAYOUT_STREAM_BYTES });
 	double end = probe_after(probe, 4 * pass_seconds);
 	double rate = probe_run(probe, cell->trial).iops * PAGE_BYTES;
 
 	do {
-		double steps = clamp(ceil(rate * pass_seconds * probe->pace / LAYOUT_STREAM_BYTES),
-				     1, (double)probe->bench->run_bytes / LAYOUT_STREAM_BYTES);
+		double steps = clamp(ceil(rate * pass_seconds * probe->pace / LAYOUT_STREAM_BYTES), 1,
+							 (double)probe->bench->run_bytes / LAYOUT_STREAM_BYTES);
 
 		cell->trial.region_bytes = (uint64_t)steps * LAYOUT_STREAM_BYTES;
 		rate = probe_take(probe, cell) * PAGE_BYTES;
@@ -165,8 +163,8 @@ static void measure_scans(struct search *search)
 
 	search->findings->buffered_mib_per_s = scan_rate(&search->probe, 0, 0.14);
 	if (parallelism >= 1.5)
-		search->findings->prefetch_mib_per_s = scan_rate(
-			&search->probe, (unsigned)fmin(ceil(1.3 * parallelism), 256), 0.06);
+		search->findings->prefetch_mib_per_s =
+			scan_rate(&search->probe, (unsigned)fmin(ceil(1.3 * parallelism), 256), 0.06);
 }
 
 static void measure_light_load(struct search *search)
@@ -176,8 +174,7 @@ static void measure_light_load(struct search *search)
 
 	if (probe->bench->min_block_bytes <= SMALL_PAGE_BYTES)
 		search->findings->read_ratio_4k_single = paired_ratio(
-			probe, probe_cell(probe, PATTERN_RANDREAD, SMALL_PAGE_BYTES, 1), single,
-			0.2, 0.2);
+			probe, probe_cell(probe, PATTERN_RANDREAD, SMALL_PAGE_BYTES, 1), single, 0.2, 0.2);
 	probe_settle(probe, single, 0.06, 0.3);
 	search->findings->knee_depth = find_knee(probe, search->watch.peak);
 }
@@ -212,8 +209,7 @@ static void measure_details(struct search *search)
 	struct probe *probe = &search->probe;
 	struct watch *watch = &search->watch;
 
-	search->findings->read_ratio_4k =
-		compare_sizes(search, watch->peak, cell_rate(watch->single));
+	search->findings->read_ratio_4k = compare_sizes(search, watch->peak, cell_rate(watch->single));
 	measure_scans(search);
 	watch_glance(probe, watch);
 	measure_light_load(search);
@@ -228,8 +224,7 @@ static void measure_details(struct search *search)
 /* Returns true if what was measured before has turned out to be a burst. */
 static bool review(struct search *search)
 {
-	if (!watch_review(&search->probe, &search->watch,
-			  outruns_stream(search, search->watch.peak)))
+	if (!watch_review(&search->probe, &search->watch, outruns_stream(search, search->watch.peak)))
 		return false;
 	*search->findings = no_measurements().findings;
 	if (probe_before(&search->probe, search->probe.deadline - REPEAT_SECONDS))
@@ -257,7 +252,7 @@ static void use_spare_time(struct search *search, double seconds)
 
 	/* The smaller file was in a cache, and so all that was measured on it is void. */
 	if (!known(search->watch.doubts->burst_iops) &&
-	    cell_rate(search->watch.single) < before / 1.5) {
+		cell_rate(search->watch.single) < before / 1.5) {
 		forget_reads(search);
 		find_read_peak(search);
 	}
@@ -270,8 +265,8 @@ static void collect_points(const struct search *search, struct measurements *res
 
 	FOR_EACH(cell, search->probe.cells) {
 		struct point point = cell_point(*cell);
-		bool burst = has_token_bucket(&search->watch) && (*cell)->first == 0 &&
-			     point.iops.value > ceiling;
+		bool burst =
+			has_token_bucket(&search->watch) && (*cell)->first == 0 && point.iops.value > ceiling;
 
 		if (known(point.iops.value) && !burst)
 			APPEND(result->points, point);
@@ -282,9 +277,8 @@ static void collect_points(const struct search *search, struct measurements *res
 static void widen_rates(struct findings *findings, double swing)
 {
 	struct estimate *rates[] = {
-		&findings->read_iops_single,   &findings->write_iops_peak,
-		&findings->stream_mib_per_s,   &findings->buffered_mib_per_s,
-		&findings->prefetch_mib_per_s, &findings->commit_us,
+		&findings->read_iops_single,   &findings->write_iops_peak,    &findings->stream_mib_per_s,
+		&findings->buffered_mib_per_s, &findings->prefetch_mib_per_s, &findings->commit_us,
 		&findings->flush_us,           &findings->wal_mib_per_s,
 	};
 
@@ -304,8 +298,7 @@ static void conclude(struct search *search, struct measurements *result)
 		estimate_scale(cell_estimate(search->stream), LAYOUT_STREAM_BYTES / MIB);
 
 	/* Light loads can live off a bucket for longer than they are measured, but not for ever. */
-	findings->read_iops_single =
-		estimate_cap(findings->read_iops_single, findings->read_iops_peak);
+	findings->read_iops_single = estimate_cap(findings->read_iops_single, findings->read_iops_peak);
 	findings->buffered_mib_per_s =
 		estimate_cap(findings->buffered_mib_per_s, findings->stream_mib_per_s);
 	findings->prefetch_mib_per_s =
@@ -319,17 +312,16 @@ static void conclude(struct search *search, struct measurements *result)
 }
 
 bool search_run(struct bench *bench, const struct search_plan *plan,
-		struct measurements *ret_measurements, struct error *error)
+				struct measurements *ret_measurements, struct error *error)
 {
 	struct measurements result = no_measurements();
 	struct search search = {
 		.probe = { .bench = bench,
-			   .error = error,
-			   .deadline =
-				   bench->now(bench) +
-				   known_or(plan->seconds, SEARCH_MAX_SECONDS - WIND_UP_SECONDS),
-			   .pace = fmin(plan->seconds / UNHURRIED_SECONDS, 1),
-			   .jobs = 1 },
+				   .error = error,
+				   .deadline = bench->now(bench) +
+							   known_or(plan->seconds, SEARCH_MAX_SECONDS - WIND_UP_SECONDS),
+				   .pace = fmin(plan->seconds / UNHURRIED_SECONDS, 1),
+				   .jobs = 1 },
 		.watch.doubts = &result.doubts,
 		.findings = &result.findings,
 	};
@@ -349,13 +341,9 @@ bool search_run(struct bench *bench, const struct search_plan *plan,
 		review(&search);
 	measure_details(&search);
 
-	while (known(plan->seconds) && !has_token_bucket(&search.watch) &&
-	       probe_before(probe, INFINITY))
-		watch_hold(probe, &search.watch, 1);
+	search.watch.spends_all_time = known(plan->seconds);
 	if (review(&search) && probe_before(probe, probe->deadline - REPEAT_SECONDS))
 		measure_details(&search);
-	if (known(plan->seconds) && probe_before(probe, INFINITY))
-		watch_hold(probe, &search.watch, INFINITY);
 
 	if (probe->failed)
 		return false;

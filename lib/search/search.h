@@ -12,7 +12,7 @@ struct search_plan {
 enum { SEARCH_MAX_SECONDS = 30 };
 
 bool search_run(struct bench *bench, const struct search_plan *plan,
-		struct measurements *ret_measurements, struct error *error);
+				struct measurements *ret_measurements, struct error *error);
 
 struct numbers {
 	unsigned *items;
@@ -34,4 +34,4 @@ double sweep_seconds(const struct bench *bench, const struct sweep_plan *plan);
 
 /* Sizes below the bench's min_block_bytes are left out. */
 bool sweep_run(struct bench *bench, const struct sweep_plan *plan,
-	       struct measurements *ret_measurements, struct error *error);
+			   struct measurements *ret_measurements, struct error *error);

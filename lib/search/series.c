@@ -25,8 +25,7 @@ static const double student_t[MAX_BATCHES + 2] = {
 
 static int compare_doubles(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
+	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static double median(double *values, size_t count)
@@ -65,10 +64,9 @@ static void find_limits(struct series series, double *ret_floor, double *ret_cei
 		lowest[i] = INFINITY;
 	FOR_EACH(reading, series)
 		for (size_t i = rare + 1; i-- > 0;) {
-			lowest[i] = fmin(lowest[i],
-					 i ? fmax(lowest[i - 1], reading->value) : reading->value);
-			highest[i] = fmax(highest[i], i ? fmin(highest[i - 1], reading->value)
-							: reading->value);
+			lowest[i] = fmin(lowest[i], i ? fmax(lowest[i - 1], reading->value) : reading->value);
+			highest[i] =
+				fmax(highest[i], i ? fmin(highest[i - 1], reading->value) : reading->value);
 		}
 	*ret_floor = lowest[rare] / ORDINARY_GAP;
 	*ret_ceiling = highest[rare] * ORDINARY_GAP;
@@ -98,8 +96,7 @@ struct estimate series_estimate(struct series series)
 	find_limits(series, &floor, &ceiling);
 	double mean = mean_within(series, floor, ceiling);
 	for (size_t i = 0; i < batches; i++) {
-		double deviation =
-			log(mean_within(part_of(series, i, batches), floor, ceiling) / mean);
+		double deviation = log(mean_within(part_of(series, i, batches), floor, ceiling) / mean);
 
 		squares += deviation * deviation;
 		products += deviation * previous;
@@ -108,8 +105,7 @@ struct estimate series_estimate(struct series series)
 
 	/* Batches of a reading or two are still alike; a sample understates that by about 1 /
 	 * count. */
-	double correlation =
-		batches > 3 ? clamp(products / squares + 1 / (double)batches, 0, 0.5) : 0;
+	double correlation = batches > 3 ? clamp(products / squares + 1 / (double)batches, 0, 0.5) : 0;
 	double error = sqrt(squares * (1 + correlation) / (1 - correlation)) / (double)batches;
 	double margin = exp(hypot(student_t[batches + 1] * error, RESOLUTION));
 	return (struct estimate){ mean, mean / margin, mean * margin };
@@ -178,8 +174,7 @@ struct trend series_trend(struct series series, struct sensitivity sensitivity)
 		double median_error = 1.2 * scatter / sqrt((double)series.count / (double)count);
 
 		trend = trend_of_levels(
-			series, count,
-			fmax(sensitivity.factor, exp(sensitivity.sigmas * median_error)), work);
+			series, count, fmax(sensitivity.factor, exp(sensitivity.sigmas * median_error)), work);
 	}
 	return trend;
 }
@@ -189,8 +184,7 @@ bool series_has_spikes(struct series series, struct sensitivity sensitivity)
 	if (series.count < 2 * sensitivity.block)
 		return false;
 	double *work = pool_alloc(series.count * sizeof *work);
-	double factor =
-		fmax(sensitivity.factor, exp(sensitivity.sigmas * scatter_of(series, work)));
+	double factor = fmax(sensitivity.factor, exp(sensitivity.sigmas * scatter_of(series, work)));
 	double ceiling = factor * level_of(series, work);
 
 	FOR_EACH(reading, series)

@@ -16,7 +16,7 @@ struct series {
 static inline struct series series_from(struct series series, size_t first)
 {
 	return first < series.count ? (struct series){ series.items + first, series.count - first }
-				    : (struct series){ 0 };
+								: (struct series){ 0 };
 }
 
 double series_weight(struct series series);

@@ -28,9 +28,8 @@ static struct trend proven_trend(struct series rates)
 {
 	struct sensitivity lasting = PROOF;
 
-	lasting.block =
-		(size_t)fmax(round(PROOF_SECONDS * (double)rates.count / series_weight(rates)),
-			     (double)PROOF.block);
+	lasting.block = (size_t)fmax(round(PROOF_SECONDS * (double)rates.count / series_weight(rates)),
+								 (double)PROOF.block);
 	return series_trend(rates, lasting);
 }
 
@@ -42,7 +41,7 @@ bool has_dropped(const struct cell *cell)
 
 /* After a deep drop the queue is far longer than the disk needs, and slices take too long. */
 static void hold_at_fitting_depth(struct probe *probe, const struct watch *watch, struct cell *cell,
-				  double seconds)
+								  double seconds)
 {
 	double end = probe_after(probe, seconds);
 	double rate = UNKNOWN;
@@ -53,7 +52,7 @@ static void hold_at_fitting_depth(struct probe *probe, const struct watch *watch
 		/* Going by the better of two slices, so that one stall changes nothing. */
 		rate = probe_take(probe, cell);
 		if (cell->last.seconds > 0.1 && cell->trial.depth > 4 && known(before) &&
-		    cell_in_flight(cell) > 32 * fmax(rate, before) / cell_rate(watch->single))
+			cell_in_flight(cell) > 32 * fmax(rate, before) / cell_rate(watch->single))
 			cell->trial.depth /= 2;
 	} while (probe_before(probe, end));
 }
@@ -87,8 +86,8 @@ void watch_sustain(struct probe *probe, struct watch *watch, struct cell *cell)
 	struct trend trend = proven_trend(cell->rates);
 	if (trend.rose)
 		note_swing(watch, trend);
-	cell->first = (size_t)fmax((double)hinted_trend(cell->rates).flat_from,
-				   (double)cell->rates.count / 3);
+	cell->first =
+		(size_t)fmax((double)hinted_trend(cell->rates).flat_from, (double)cell->rates.count / 3);
 }
 
 /* Counts every I/O: a rebound can be over before the queue has turned over once. */
@@ -108,8 +107,7 @@ static bool rebounds(struct probe *probe, const struct cell *peak)
 	double before = plain_rate(probe, peak);
 
 	for (int rounds_left = 3; rounds_left-- > 0;) {
-		probe_run(probe,
-			  (struct trial){ .pattern = PATTERN_IDLE, .seconds = PAUSE_SECONDS });
+		probe_run(probe, (struct trial){ .pattern = PATTERN_IDLE, .seconds = PAUSE_SECONDS });
 		double after = plain_rate(probe, peak);
 		if (!(after > rebound * before))
 			return false;
@@ -141,10 +139,8 @@ static void discard_burst(struct probe *probe, struct watch *watch, size_t first
 	struct series later = series_from(peak->rates, first);
 
 	FOR_EACH(cell, probe->cells)
-		if ((*cell)->trial.pattern == PATTERN_RANDREAD &&
-		    (*cell)->trial.block_bytes == PAGE_BYTES)
-			watch->doubts->burst_iops =
-				fmax(watch->doubts->burst_iops, highest_rate(*cell));
+		if ((*cell)->trial.pattern == PATTERN_RANDREAD && (*cell)->trial.block_bytes == PAGE_BYTES)
+			watch->doubts->burst_iops = fmax(watch->doubts->burst_iops, highest_rate(*cell));
 	FOR_EACH(cell, probe->cells)
 		if (*cell != peak && *cell != watch->single)
 			cell_forget(*cell);
@@ -159,7 +155,7 @@ static bool is_one_deep_drop(struct series rates, struct trend trend)
 	double after = series_estimate(series_from(rates, trend.flat_from)).value;
 
 	return !trend.rose && trend.first > BURST_FACTOR * after &&
-	       proven_trend(before).highest < PROOF.factor * trend.first * PROOF.factor;
+		   proven_trend(before).highest < PROOF.factor * trend.first * PROOF.factor;
 }
 
 /* Returns true for a burst. Readings from `unbroken` on were taken under constant load. */
@@ -186,16 +182,28 @@ static bool explain(struct probe *probe, struct watch *watch, size_t unbroken, b
 	return false;
 }
 
-/* With a bucket, the one fair check is another long hold, which must not be slower. */
-static void review_bucket(struct probe *probe, struct watch *watch)
+/* With a bucket, the one fair check is another long hold. Returns true if credit ran out as well.
+ */
+static bool review_bucket(struct probe *probe, struct watch *watch)
 {
 	struct cell *again = probe_new_cell(probe, watch->peak->trial);
 
 	if (!probe_before(probe, INFINITY))
-		return;
+		return false;
 	watch_sustain(probe, watch, again);
-	if (cell_rate(watch->peak) > PROOF.factor * cell_rate(again))
-		watch->doubts->swing = cell_rate(watch->peak) / cell_rate(again);
+	if (watch->spends_all_time) {
+		hold_at_fitting_depth(probe, watch, again, INFINITY);
+		again->first += proven_trend(valid_rates(again)).flat_from;
+	}
+
+	double drop = cell_rate(watch->peak) / cell_rate(again);
+	if (drop > BURST_FACTOR) {
+		*watch->peak = *again;
+		discard_burst(probe, watch, again->first);
+	} else if (drop > PROOF.factor) {
+		watch->doubts->swing = drop;
+	}
+	return drop > BURST_FACTOR;
 }
 
 static bool has_moved(const struct watch *watch)
@@ -216,8 +224,8 @@ static bool diagnose(struct probe *probe, struct watch *watch)
 	bool burst = explain(probe, watch, unbroken, has_token_bucket(watch));
 
 	/* Some readings overlap, so that a move from the present level will show. */
-	watch->reviewed = (size_t)fmax((double)peak->rates.count - 4 * (double)HINT.block,
-				       (double)peak->first);
+	watch->reviewed =
+		(size_t)fmax((double)peak->rates.count - 4 * (double)HINT.block, (double)peak->first);
 	return burst;
 }
 
@@ -225,8 +233,10 @@ bool watch_review(struct probe *probe, struct watch *watch, bool suspect)
 {
 	bool burst = false;
 
+	if (watch->spends_all_time && (is_noisy(watch) || !has_token_bucket(watch)))
+		watch_hold(probe, watch, INFINITY);
 	if (!is_noisy(watch) && has_token_bucket(watch))
-		review_bucket(probe, watch);
+		burst = review_bucket(probe, watch);
 	else if (!is_noisy(watch) && (suspect || has_moved(watch)))
 		burst = diagnose(probe, watch);
 

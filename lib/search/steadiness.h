@@ -6,8 +6,9 @@
 struct watch {
 	struct cell *peak;
 	struct cell *single;
-	size_t reviewed; /* the peak's earlier readings have been explained */
-	double since;    /* when the peak's present level began */
+	size_t reviewed;      /* the peak's earlier readings have been explained */
+	double since;         /* when the peak's present level began */
+	bool spends_all_time; /* until the deadline, now that all else is measured */
 	struct doubts *doubts;
 };
 

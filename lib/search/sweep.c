@@ -31,17 +31,17 @@ static void add_variants(struct trials *trials, const struct sweep_plan *plan, s
 }
 
 static void add_pattern(struct trials *trials, const struct bench *bench,
-			const struct sweep_plan *plan, enum pattern pattern)
+						const struct sweep_plan *plan, enum pattern pattern)
 {
 	FOR_EACH(bytes, plan->block_bytes)
 		FOR_EACH(jobs, plan->jobs)
 			FOR_EACH(depth, plan->depths)
 				if (*bytes >= bench->min_block_bytes)
 					add_variants(trials, plan,
-						     (struct trial){ .pattern = pattern,
-								     .block_bytes = *bytes,
-								     .depth = *depth,
-								     .jobs = *jobs });
+								 (struct trial){ .pattern = pattern,
+												 .block_bytes = *bytes,
+												 .depth = *depth,
+												 .jobs = *jobs });
 }
 
 /* Reads come first: writes disturb a drive, and move the blocks of a copy-on-write file. */
@@ -75,7 +75,7 @@ static bool has_pattern(const struct sweep_plan *plan, enum pattern a, enum patt
 }
 
 bool sweep_run(struct bench *bench, const struct sweep_plan *plan,
-	       struct measurements *ret_measurements, struct error *error)
+			   struct measurements *ret_measurements, struct error *error)
 {
 	struct probe probe = { .bench = bench, .error = error, .deadline = INFINITY, .pace = 1 };
 	struct measurements result = no_measurements();
@@ -83,9 +83,8 @@ bool sweep_run(struct bench *bench, const struct sweep_plan *plan,
 	struct cell cell;
 
 	if (trials.count == 0)
-		return fail(error,
-			    "every block size is below the %u bytes that direct I/O needs here",
-			    bench->min_block_bytes);
+		return fail(error, "every block size is below the %u bytes that direct I/O needs here",
+					bench->min_block_bytes);
 	probe_fill(&probe, PATTERN_FILL_ISLANDS, fill_seconds(plan), GIB * fill_seconds(plan) / 2);
 	if (has_pattern(plan, PATTERN_READ, PATTERN_WRITE))
 		probe_fill(&probe, PATTERN_FILL_RUN, fill_seconds(plan), 0);

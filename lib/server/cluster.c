@@ -20,8 +20,8 @@ static const char *find_configuration(const char *directory)
 {
 	static const char option[] = "config_file=";
 	struct strings words = split(read_text("%s/postmaster.opts", directory), "\"");
-	const char *debian = format("/etc/postgresql/%g/%s/postgresql.conf",
-				    cluster_major(directory), name_of(directory));
+	const char *debian = format("/etc/postgresql/%g/%s/postgresql.conf", cluster_major(directory),
+								name_of(directory));
 
 	FOR_EACH(word, words)
 		if (contains(*word, option))
@@ -30,7 +30,7 @@ static const char *find_configuration(const char *directory)
 }
 
 struct current_values cluster_values(const struct server *server, const char *directory,
-				     struct strings names)
+									 struct strings names)
 {
 	const char *configuration = find_configuration(directory);
 	LIST(struct query) queries = { 0 };
@@ -39,10 +39,9 @@ struct current_values cluster_values(const struct server *server, const char *di
 
 	FOR_EACH(name, names)
 		APPEND(queries, (struct query){ .name = *name,
-						.directory = directory,
-						.configuration = configuration });
-	if (server->is_here &&
-	    run_queries(server->bindir, queries.items, queries.count, -1, &ignored))
+										.directory = directory,
+										.configuration = configuration });
+	if (server->is_here && run_queries(server->bindir, queries.items, queries.count, -1, &ignored))
 		FOR_EACH(query, queries)
 			if (query->value)
 				APPEND(values, (struct current_value){ query->name, query->value });
@@ -108,9 +107,8 @@ struct postmasters running_servers(void)
 	struct strings seen = { 0 };
 
 	FOR_EACH(pid, pids) {
-		const char *directory = parse_number(*pid) > 0 && is_postgres(*pid)
-						? data_directory_of(*pid)
-						: NULL;
+		const char *directory =
+			parse_number(*pid) > 0 && is_postgres(*pid) ? data_directory_of(*pid) : NULL;
 
 		if (directory && !has_string(seen, directory)) {
 			APPEND(seen, directory);

@@ -33,7 +33,7 @@ static void finish(struct query *query)
 }
 
 bool run_queries(const char *bindir, struct query *queries, size_t count, int input,
-		 struct error *error)
+				 struct error *error)
 {
 	size_t started = 0;
 	size_t finished = 0;
@@ -47,7 +47,7 @@ bool run_queries(const char *bindir, struct query *queries, size_t count, int in
 }
 
 bool run_check(const char *bindir, struct query *query, int input, const char *what,
-	       struct error *error)
+			   struct error *error)
 {
 	if (!run_queries(bindir, query, 1, input, error))
 		return false;

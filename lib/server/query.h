@@ -15,8 +15,8 @@ struct query {
 
 /* Runs them side by side, since each takes some 10 ms. `input` is their stdin, or -1. */
 bool run_queries(const char *bindir, struct query *queries, size_t count, int input,
-		 struct error *error);
+				 struct error *error);
 
 /* Runs one, and fails if the server rejects `what`. */
 bool run_check(const char *bindir, struct query *query, int input, const char *what,
-	       struct error *error);
+			   struct error *error);

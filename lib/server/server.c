@@ -20,10 +20,10 @@ enum { FIRST_PACKAGED_MAJOR = 10, LAST_PACKAGED_MAJOR = 40 };
 struct server no_server(void)
 {
 	return (struct server){ .major = UNKNOWN,
-				.minor = UNKNOWN,
-				.block_bytes = UNKNOWN,
-				.wal_block_bytes = UNKNOWN,
-				.has_lz4 = UNKNOWN };
+							.minor = UNKNOWN,
+							.block_bytes = UNKNOWN,
+							.wal_block_bytes = UNKNOWN,
+							.has_lz4 = UNKNOWN };
 }
 
 static bool has_server(const char *bindir)
@@ -40,8 +40,7 @@ static const char *find_on_path(void)
 		const char *program = real_path(format("%s/postgres", *folder));
 
 		if (program && has_server(*folder))
-			return same(name_of(program), "postgres") ? parent_of(program)
-								  : real_path(*folder);
+			return same(name_of(program), "postgres") ? parent_of(program) : real_path(*folder);
 	}
 	return NULL;
 }
@@ -75,19 +74,18 @@ static bool ask(const char *bindir, struct server *server, struct error *error)
 	for (int i = VERSION; i <= WAL_BLOCK; i++)
 		if (!(parse_number(queries[i].value) > 0)) {
 			fail_with_hint(error, "Name the server with --pg-bindir or --pg-version.",
-				       "could not get %s from \"%s/postgres\"", queries[i].name,
-				       bindir);
+						   "could not get %s from \"%s/postgres\"", queries[i].name, bindir);
 			error->detail = queries[i].complaint;
 			return false;
 		}
 	double version = parse_number(queries[VERSION].value);
 	*server = (struct server){ .bindir = bindir,
-				   .is_here = true,
-				   .major = floor(version / 10000),
-				   .minor = fmod(version, 10000),
-				   .block_bytes = parse_number(queries[BLOCK].value),
-				   .wal_block_bytes = parse_number(queries[WAL_BLOCK].value),
-				   .has_lz4 = queries[LZ4].value != NULL };
+							   .is_here = true,
+							   .major = floor(version / 10000),
+							   .minor = fmod(version, 10000),
+							   .block_bytes = parse_number(queries[BLOCK].value),
+							   .wal_block_bytes = parse_number(queries[WAL_BLOCK].value),
+							   .has_lz4 = queries[LZ4].value != NULL };
 	return true;
 }
 
@@ -96,14 +94,13 @@ static bool use_bindir(const char *given, double major, struct server *server, s
 	const char *bindir = real_path(given);
 
 	if (!bindir || !has_server(bindir))
-		return fail_with_hint(
-			error, "--pg-bindir takes the folder that \"pg_config --bindir\" prints.",
-			"could not find the program \"postgres\" in \"%s\": %m", given);
+		return fail_with_hint(error,
+							  "--pg-bindir takes the folder that \"pg_config --bindir\" prints.",
+							  "could not find the program \"postgres\" in \"%s\": %m", given);
 	if (!ask(bindir, server, error))
 		return false;
 	return !known(major) || server->major == major ||
-	       fail(error, "the server in \"%s\" is version %g, not %g", bindir, server->major,
-		    major);
+		   fail(error, "the server in \"%s\" is version %g, not %g", bindir, server->major, major);
 }
 
 /* A version that is not installed is advised all the same, unchecked. */
@@ -134,8 +131,8 @@ bool server_find(const char *bindir, double major, struct server *ret_server, st
 	struct server server = no_server();
 
 	if (!(bindir         ? use_bindir(bindir, major, &server, error)
-	      : known(major) ? use_major(major, &server, error)
-			     : use_default(&server, error)))
+		  : known(major) ? use_major(major, &server, error)
+						 : use_default(&server, error)))
 		return false;
 	server.chosen = bindir || known(major);
 	*ret_server = server;

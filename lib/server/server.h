@@ -45,7 +45,7 @@ double cluster_major(const char *directory);
 
 /* Those of `names` that the cluster has. Changes nothing. */
 struct current_values cluster_values(const struct server *server, const char *directory,
-				     struct strings names);
+									 struct strings names);
 
 /* Has the server read a stopped cluster's configuration, and its control file. */
 bool cluster_check(const struct server *server, const char *directory, struct error *error);

@@ -83,9 +83,8 @@ void read_attributes(struct udev_device *sysfs, struct device *device)
 			continue;
 		}
 		double value = attribute_number(sysfs, attribute->name);
-		*(double *)field = attribute->reading == NUMBER || value > 0
-					   ? value * attribute->unit
-					   : UNKNOWN;
+		*(double *)field =
+			attribute->reading == NUMBER || value > 0 ? value * attribute->unit : UNKNOWN;
 	}
 }
 

@@ -22,15 +22,14 @@ static bool has_source(const char *uuid, struct strings names, const char *sourc
 
 	FOR_EACH(name, names)
 		if (same(*name, wanted) ||
-		    same(read_text(BTRFS_SYSFS "/%s/devices/%s/dm/name", uuid, *name), wanted))
+			same(read_text(BTRFS_SYSFS "/%s/devices/%s/dm/name", uuid, *name), wanted))
 			return true;
 	return false;
 }
 
 static void describe_pool(struct device *pool, const char *uuid)
 {
-	struct strings allocations =
-		list_directory(format(BTRFS_SYSFS "/%s/allocation/data", uuid));
+	struct strings allocations = list_directory(format(BTRFS_SYSFS "/%s/allocation/data", uuid));
 	struct strings ids = list_directory(format(BTRFS_SYSFS "/%s/devinfo", uuid));
 
 	FOR_EACH_IN_ARRAY(profile, profiles)
@@ -39,13 +38,11 @@ static void describe_pool(struct device *pool, const char *uuid)
 			pool->chunk_bytes = profile->striped ? STRIPE_BYTES : UNKNOWN;
 		}
 	FOR_EACH(id, ids)
-		pool->missing_disks =
-			known_or(pool->missing_disks, 0) +
-			same(read_text(BTRFS_SYSFS "/%s/devinfo/%s/missing", uuid, *id), "1");
+		pool->missing_disks = known_or(pool->missing_disks, 0) +
+							  same(read_text(BTRFS_SYSFS "/%s/devinfo/%s/missing", uuid, *id), "1");
 	pool->raid_disks = (double)pool->members.count + known_or(pool->missing_disks, 0);
 	FOR_EACH(member, pool->members)
-		pool->logical_block_bytes =
-			fmax(pool->logical_block_bytes, member->logical_block_bytes);
+		pool->logical_block_bytes = fmax(pool->logical_block_bytes, member->logical_block_bytes);
 }
 
 struct device *btrfs_device(struct walk *walk, const char *source)

@@ -34,7 +34,7 @@ static struct strings groups_of(const char *controller)
 		(void)strsep(&path, ":");
 		struct strings controllers = split(strsep(&path, ":"), ",");
 		if (!starts_with(path, "/") ||
-		    (controller ? !has_string(controllers, controller) : controllers.count > 0))
+			(controller ? !has_string(controllers, controller) : controllers.count > 0))
 			continue;
 		for (const char *at = path;; at = parent_of(at)) {
 			APPEND(groups, format(CGROUP_ROOT "/%s%s", text_or(controller, ""), at));
@@ -46,7 +46,7 @@ static struct strings groups_of(const char *controller)
 }
 
 static void add_limit(struct io_limits *limits, const char *number, const struct io_key *key,
-		      const char *text)
+					  const char *text)
 {
 	double value = parse_attribute(text);
 
@@ -64,8 +64,7 @@ void parse_io_max(const char *text, struct io_limits *limits)
 		FOR_EACH(word, words)
 			FOR_EACH_IN_ARRAY(key, io_keys)
 				if (starts_with(*word, key->key))
-					add_limit(limits, words.items[0], key,
-						  *word + strlen(key->key));
+					add_limit(limits, words.items[0], key, *word + strlen(key->key));
 	}
 }
 
@@ -115,8 +114,8 @@ static double quota_of(struct strings quota_and_period)
 {
 	if (quota_and_period.count != 2)
 		return UNKNOWN;
-	double cpus = parse_attribute(quota_and_period.items[0]) /
-		      parse_attribute(quota_and_period.items[1]);
+	double cpus =
+		parse_attribute(quota_and_period.items[0]) / parse_attribute(quota_and_period.items[1]);
 	return cpus > 0 ? cpus : UNKNOWN;
 }
 
@@ -129,9 +128,8 @@ static double cpu_limit(void)
 	FOR_EACH(group, unified)
 		cpus = fmin(cpus, quota_of(split(read_text("%s/cpu.max", *group), " ")));
 	FOR_EACH(group, legacy) {
-		const char *both =
-			format("%s %s", text_or(read_text("%s/cpu.cfs_quota_us", *group), ""),
-			       text_or(read_text("%s/cpu.cfs_period_us", *group), ""));
+		const char *both = format("%s %s", text_or(read_text("%s/cpu.cfs_quota_us", *group), ""),
+								  text_or(read_text("%s/cpu.cfs_period_us", *group), ""));
 
 		cpus = fmin(cpus, quota_of(split(both, " ")));
 	}
@@ -144,8 +142,8 @@ struct machine machine_probe(void)
 	struct sysinfo info;
 	cpu_set_t allowed;
 	double memory = sysinfo(&info) == 0 ? (double)info.totalram * info.mem_unit : UNKNOWN;
-	double cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-									  : get_nprocs();
+	double cpus =
+		sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
 	struct machine machine = {
 		.kernel = uname(&system) == 0 ? pool_copy(system.release) : NULL,
 		.memory_bytes = fmin(memory, memory_limit()),

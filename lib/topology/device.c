@@ -33,12 +33,12 @@ static void describe_loop(struct walk *walk, struct udev_device *sysfs, struct d
 		return;
 	/* A deleted file is gone from its directory, but still on that filesystem. */
 	if (!read_volume(walk, device->backing_file, &below) &&
-	    !read_volume(walk, parent_of(device->backing_file), &below))
+		!read_volume(walk, parent_of(device->backing_file), &below))
 		return;
-	device->backing_type = starts_with(device->backing_file, "/dev/") &&
-					       same(below.filesystem.type, "devtmpfs")
-				       ? "device"
-				       : below.filesystem.type;
+	device->backing_type =
+		starts_with(device->backing_file, "/dev/") && same(below.filesystem.type, "devtmpfs")
+			? "device"
+			: below.filesystem.type;
 	if (below.device)
 		APPEND(device->members, *below.device);
 }
@@ -97,8 +97,7 @@ static void describe_partition(struct walk *walk, struct udev_device *sysfs, str
 
 static void describe_disk(struct walk *walk, struct udev_device *sysfs, struct device *device)
 {
-	struct strings members =
-		list_directory(format("%s/slaves", udev_device_get_syspath(sysfs)));
+	struct strings members = list_directory(format("%s/slaves", udev_device_get_syspath(sysfs)));
 	const struct kind *kind = kinds;
 
 	FOR_EACH(member, members)
@@ -114,7 +113,7 @@ static void describe_disk(struct walk *walk, struct udev_device *sysfs, struct d
 static struct device *read_device(struct walk *walk, struct udev_device *sysfs)
 {
 	if (!sysfs || !udev_device_get_sysname(sysfs) || walk->nesting >= MAX_DEVICE_NESTING ||
-	    ++walk->visited > MAX_VISITS)
+		++walk->visited > MAX_VISITS)
 		return NULL;
 
 	struct device *device = pool_alloc(sizeof *device);
@@ -123,8 +122,7 @@ static struct device *read_device(struct walk *walk, struct udev_device *sysfs)
 	apply_io_limits(&walk->limits, device);
 
 	walk->nesting++;
-	(attribute_text(sysfs, "partition") ? describe_partition : describe_disk)(walk, sysfs,
-										  device);
+	(attribute_text(sysfs, "partition") ? describe_partition : describe_disk)(walk, sysfs, device);
 	walk->nesting--;
 	return device;
 }
@@ -140,8 +138,7 @@ struct device *device_by_number(struct walk *walk, dev_t number)
 void add_member(struct walk *walk, struct device *device, const char *name)
 {
 	CLEANUP(udev_device_unref)
-	struct udev_device *sysfs =
-		udev_device_new_from_subsystem_sysname(walk->udev, "block", name);
+	struct udev_device *sysfs = udev_device_new_from_subsystem_sysname(walk->udev, "block", name);
 	const struct device *member = read_device(walk, sysfs);
 
 	APPEND(device->members, member ? *member : blank_device(name, NULL));
@@ -153,7 +150,7 @@ int open_node(const struct device *device)
 	struct stat status;
 
 	if (stat(path, &status) != 0 || !S_ISBLK(status.st_mode) ||
-	    !same(device->number, format("%u:%u", major(status.st_rdev), minor(status.st_rdev))))
+		!same(device->number, format("%u:%u", major(status.st_rdev), minor(status.st_rdev))))
 		return -1;
 	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 }

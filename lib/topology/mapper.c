@@ -23,7 +23,7 @@ static bool is_striped(const struct device *device)
 {
 	FOR_EACH(member, device->members)
 		if (member->optimal_io_bytes == device->optimal_io_bytes &&
-		    member->minimum_io_bytes == device->minimum_io_bytes)
+			member->minimum_io_bytes == device->minimum_io_bytes)
 			return false;
 	return device->members.count >= 2 && stripes_of(device) == (double)device->members.count;
 }
@@ -41,13 +41,10 @@ static void describe_raid(struct device *device, double images)
 
 	device->level = "raid1";
 	if (!(stripes_of(device) >= 2) ||
-	    device->optimal_io_bytes == device->members.items[0].optimal_io_bytes)
+		device->optimal_io_bytes == device->members.items[0].optimal_io_bytes)
 		return;
 	bool mirrored = parity == 0 && images >= 4 && count_members(device, "_rmeta_") > 0;
-	device->level = parity == 2   ? "raid6"
-			: parity == 1 ? "raid5"
-			: mirrored    ? "raid10"
-				      : "raid0";
+	device->level = parity == 2 ? "raid6" : parity == 1 ? "raid5" : mirrored ? "raid10" : "raid0";
 	device->chunk_bytes = device->minimum_io_bytes;
 	device->data_disks = stripes_of(device);
 }

@@ -28,7 +28,7 @@ static void describe_raid10(struct device *device, unsigned layout)
 	if (near * far == 0)
 		return;
 	device->layout = far == 1 ? format("near=%u", near)
-				  : format("%s=%u", layout & 0x10000 ? "offset" : "far", far);
+							  : format("%s=%u", layout & 0x10000 ? "offset" : "far", far);
 	device->data_disks = device->raid_disks / (near * far);
 }
 
@@ -40,7 +40,7 @@ static void describe_geometry(struct device *device, double layout)
 		if (layout > 0 && layout < 0x100000)
 			describe_raid10(device, (unsigned)layout);
 	} else if (same(device->level, "raid4") || same(device->level, "raid5") ||
-		   same(device->level, "raid6")) {
+			   same(device->level, "raid6")) {
 		device->data_disks = device->raid_disks - (same(device->level, "raid6") ? 2 : 1);
 		if (layout >= 0 && layout < (int)LENGTH(parity_layouts))
 			device->layout = parity_layouts[(int)layout];
@@ -54,8 +54,8 @@ void describe_md(struct walk *walk, struct udev_device *sysfs, struct device *de
 	if (starts_with(device->level, "raid") || same(device->level, "linear"))
 		device->kind = device->level;
 	describe_geometry(device, attribute_number(sysfs, "md/layout"));
-	device->sync_seconds_left = parse_sync_seconds_left(
-		attribute_text(sysfs, "md/sync_completed"), attribute_text(sysfs, "md/sync_speed"));
+	device->sync_seconds_left = parse_sync_seconds_left(attribute_text(sysfs, "md/sync_completed"),
+														attribute_text(sysfs, "md/sync_speed"));
 	/* An internal bitmap's location is its offset from the superblock. */
 	if (known(parse_attribute(device->bitmap)) || starts_with(device->bitmap, "-"))
 		device->bitmap = "internal";

@@ -30,12 +30,11 @@ struct lba_formats parse_lba_formats(const uint8_t page[static IDENTIFY_BYTES])
 
 		/* Below 2^9 bytes, the format is not available. */
 		if (entry[2] >= 9 && entry[2] < 32)
-			APPEND(formats,
-			       (struct lba_format){ .index = i,
-						    .data_bytes = ldexp(1, entry[2]),
-						    .metadata_bytes = entry[0] | entry[1] << 8,
-						    .rank = entry[3] & 3,
-						    .in_use = i == in_use });
+			APPEND(formats, (struct lba_format){ .index = i,
+												 .data_bytes = ldexp(1, entry[2]),
+												 .metadata_bytes = entry[0] | entry[1] << 8,
+												 .rank = entry[3] & 3,
+												 .in_use = i == in_use });
 	}
 	return formats;
 }
@@ -68,8 +67,7 @@ static double positive_attribute(struct udev_device *sysfs, const char *name)
 static void describe_controller(struct udev_device *controller, struct device *device)
 {
 	struct udev_device *pci =
-		controller ? udev_device_get_parent_with_subsystem_devtype(controller, "pci", NULL)
-			   : NULL;
+		controller ? udev_device_get_parent_with_subsystem_devtype(controller, "pci", NULL) : NULL;
 
 	device->transport = attribute_text(controller, "transport");
 	device->link_gt_per_s = positive_attribute(pci, "current_link_speed");
@@ -90,7 +88,7 @@ static const char *find_controller(struct udev_device *sysfs, struct device *dev
 	device->paths = 0;
 	FOR_EACH(entry, entries)
 		if (starts_with(*entry, "nvme") && read_text("%s/%s/transport", parent, *entry) &&
-		    device->paths++ == 0)
+			device->paths++ == 0)
 			controller = format("%s/%s", parent, *entry);
 	return controller;
 }

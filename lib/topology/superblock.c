@@ -47,7 +47,7 @@ void read_superblock(struct volume *volume)
 	if (fd < 0 || blkid_probe_set_device(probe, fd, 0, 0) != 0)
 		return;
 	if (blkid_probe_filter_superblocks_type(probe, BLKID_FLTR_ONLYIN, (char **)types) == 0 &&
-	    blkid_do_safeprobe(probe) == 0) {
+		blkid_do_safeprobe(probe) == 0) {
 		volume->filesystem.superblock_type = probed_value(probe, "TYPE");
 		/* For XFS this is the sector size, so it cannot stand in for block_bytes. */
 		volume->filesystem.superblock_unit_bytes =

@@ -8,7 +8,7 @@
 static int compare_names(const void *a, const void *b)
 {
 	return strcmp(text_or(((const struct device *)a)->name, ""),
-		      text_or(((const struct device *)b)->name, ""));
+				  text_or(((const struct device *)b)->name, ""));
 }
 
 static void keep(void *device)
@@ -61,7 +61,7 @@ bool volumes_share_device(const struct volume *a, const struct volume *b)
 static bool is_memory_filesystem(const char *type)
 {
 	return same(type, "tmpfs") || same(type, "ramfs") || same(type, "devtmpfs") ||
-	       same(type, "rootfs");
+		   same(type, "rootfs");
 }
 
 bool volume_is_in_memory(const struct volume *volume)
@@ -105,7 +105,7 @@ const char *filesystem_option(const struct filesystem *filesystem, const char *n
 	size_t length = 0;
 
 	if (!filesystem->options ||
-	    mnt_optstr_get_option(filesystem->options, name, &value, &length) != 0)
+		mnt_optstr_get_option(filesystem->options, name, &value, &length) != 0)
 		return NULL;
 	return format("%.*s", (int)length, text_or(value, ""));
 }

@@ -12,7 +12,7 @@ DEFINE_CLEANUP(struct libmnt_iter *, mnt_free_iter)
 
 /* By mount id: btrfs and overlayfs give their files device numbers that no mount has. */
 static struct libmnt_fs *find_mount(struct libmnt_table *mounts, const char *path,
-				    const struct statx *status)
+									const struct statx *status)
 {
 	CLEANUP(mnt_free_iter)
 	struct libmnt_iter *iter = allocated(mnt_new_iter(MNT_ITER_BACKWARD));
@@ -38,10 +38,8 @@ static struct filesystem describe_filesystem(struct libmnt_fs *mount, const stru
 	struct filesystem filesystem = {
 		.superblock_unit_bytes = UNKNOWN,
 		.block_bytes = (double)space->f_bsize,
-		.size_bytes = space->f_blocks ? (double)space->f_blocks * (double)space->f_frsize
-					      : UNKNOWN,
-		.free_bytes = space->f_blocks ? (double)space->f_bavail * (double)space->f_frsize
-					      : UNKNOWN,
+		.size_bytes = space->f_blocks ? (double)space->f_blocks * (double)space->f_frsize : UNKNOWN,
+		.free_bytes = space->f_blocks ? (double)space->f_bavail * (double)space->f_frsize : UNKNOWN,
 	};
 
 	if (mount) {
@@ -54,12 +52,12 @@ static struct filesystem describe_filesystem(struct libmnt_fs *mount, const stru
 	filesystem.stripe_unit_bytes = option_number(&filesystem, "sunit") * 512;
 	filesystem.stripe_width_bytes =
 		known_or(option_number(&filesystem, "swidth") * 512,
-			 option_number(&filesystem, "stripe") * filesystem.block_bytes);
+				 option_number(&filesystem, "stripe") * filesystem.block_bytes);
 	return filesystem;
 }
 
 static struct device *find_device(struct walk *walk, const struct filesystem *filesystem,
-				  dev_t number)
+								  dev_t number)
 {
 	const char *upper = filesystem_option(filesystem, "upperdir");
 	struct volume below = { 0 };
@@ -78,15 +76,15 @@ bool read_volume(struct walk *walk, const char *path, struct volume *volume)
 
 	errno = ELOOP;
 	if (walk->nesting >= MAX_DEVICE_NESTING || statvfs(path, &space) != 0 ||
-	    statx(AT_FDCWD, path, 0, STATX_MNT_ID, &status) != 0)
+		statx(AT_FDCWD, path, 0, STATX_MNT_ID, &status) != 0)
 		return false;
 
 	struct libmnt_fs *mount = find_mount(walk->mounts, path, &status);
 	volume->filesystem = describe_filesystem(mount, &space);
 	walk->nesting++;
 	volume->device = find_device(walk, &volume->filesystem,
-				     mount ? mnt_fs_get_devno(mount)
-					   : makedev(status.stx_dev_major, status.stx_dev_minor));
+								 mount ? mnt_fs_get_devno(mount)
+									   : makedev(status.stx_dev_major, status.stx_dev_minor));
 	walk->nesting--;
 	return true;
 }
@@ -98,9 +96,9 @@ static bool check_directory(const char *path, struct error *error)
 	if (stat(path, &status) != 0)
 		return fail(error, "could not access \"%s\": %m", path);
 	if (S_ISBLK(status.st_mode) || S_ISCHR(status.st_mode))
-		return fail_with_hint(
-			error, "Make a filesystem on it, mount that, and name a directory there.",
-			"\"%s\" is a device, not a directory", path);
+		return fail_with_hint(error,
+							  "Make a filesystem on it, mount that, and name a directory there.",
+							  "\"%s\" is a device, not a directory", path);
 	if (!S_ISDIR(status.st_mode))
 		return fail(error, "\"%s\" is not a directory", path);
 
@@ -118,20 +116,20 @@ static bool resolve(const char *directory, struct volume *volume, struct error *
 
 	while (!(volume->measured = real_path(existing))) {
 		if ((errno != ENOENT && errno != ENOTDIR) || same(existing, parent_of(existing)) ||
-		    same(name_of(existing), ".."))
+			same(name_of(existing), ".."))
 			return fail(error, "could not access \"%s\": %m", directory);
 		if (lstat(existing, &status) == 0)
 			return fail_with_hint(error, "Is the volume that it points to mounted?",
-					      "\"%s\" is a broken symbolic link", existing);
+								  "\"%s\" is a broken symbolic link", existing);
 		if (!same(name_of(existing), "."))
 			missing = format("/%s%s", name_of(existing), missing);
 		existing = parent_of(existing);
 	}
-	volume->directory = format(
-		"%s%s", same(volume->measured, "/") && *missing ? "" : volume->measured, missing);
+	volume->directory =
+		format("%s%s", same(volume->measured, "/") && *missing ? "" : volume->measured, missing);
 	if (*missing && same(volume->measured, "/dev"))
 		return fail(error, "\"%s\" does not exist, and would be a device, not a directory",
-			    directory);
+					directory);
 	return check_directory(volume->measured, error);
 }
 
@@ -149,13 +147,11 @@ static bool check_mounted(const struct volume *volume, struct error *error)
 
 		if (!starts_with(target, "/"))
 			continue;
-		target = text_or(real_path(target),
-				 format("%s/%s", parent_of(target), name_of(target)));
+		target = text_or(real_path(target), format("%s/%s", parent_of(target), name_of(target)));
 		target = replace_all(target, "//", "/");
 		if (is_within(volume->directory, target) && !is_within(mount_point, target)) {
-			fail_with_hint(error,
-				       format("Mount it first: mount %s", shell_word(target)),
-				       "\"%s\" is in fstab, but is not mounted", target);
+			fail_with_hint(error, format("Mount it first: mount %s", shell_word(target)),
+						   "\"%s\" is in fstab, but is not mounted", target);
 			error->detail = format("\"%s\" would be measured instead.", mount_point);
 			return false;
 		}
@@ -176,8 +172,7 @@ bool volume_probe(const char *directory, struct volume *ret_volume, struct error
 	struct walk walk = { .udev = udev, .mounts = mounts, .limits = cgroup_io_limits() };
 
 	if (!read_volume(&walk, volume.measured, &volume))
-		return fail(error, "could not examine the filesystem of \"%s\": %m",
-			    volume.measured);
+		return fail(error, "could not examine the filesystem of \"%s\": %m", volume.measured);
 	if (!check_mounted(&volume, error))
 		return false;
 	read_superblock(&volume);

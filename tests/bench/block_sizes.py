@@ -72,9 +72,12 @@ def commit_rates(cluster):
 
 
 def compare(disk, sizes, measure, scale, arguments):
-    bindirs = {size: built(arguments.builds, *size) for size in ((8, 8), sizes)}
+    """Builds `sizes`, but with a smaller WAL page if that is what the advice says."""
     with workloads.place(disk) as (folder, quickly):
         found = program.record("--workload=oltp", "--data-size=1TB", folder)
+        if measure is commit_rates and found["advice"]["xlog_blcksz"] == 4096:
+            sizes = 8, 4
+        bindirs = {size: built(arguments.builds, *size) for size in ((8, 8), sizes)}
         clusters = {size: loaded(bindir, folder / "{}-{}".format(*size), quickly, scale)
                     for size, bindir in bindirs.items()}
         rates = workloads.interleaved(clusters, measure, arguments.rounds)
@@ -93,7 +96,8 @@ def main():
     parser.add_argument("builds", type=pathlib.Path, help="a folder that keeps the built servers")
     parser.add_argument("--page-disks", nargs="*", default=[
         "flash-4k", "cloud-gp", "channels=40 read_us=2500 write_us=2000 mibps=45 page=4096"])
-    parser.add_argument("--wal-disks", nargs="*", default=["flash-16k", "consumer flush_us=1700"])
+    parser.add_argument("--wal-disks", nargs="*", default=[
+        "flash-16k", "consumer flush_us=1700", "flash-4k read_us=500 write_us=500 mibps=4"])
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     for disk in arguments.page_disks:

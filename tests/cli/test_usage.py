@@ -52,7 +52,7 @@ def test_every_warning_is_in_the_manual():
     manual = (program.ROOT / "man/pg-calibrate.1").read_text().replace("\\-", "-")
     ids = set(hint.split("Choose from any, ")[1].strip(".\n").split(", "))
     source = "".join(path.read_text() for path in (program.ROOT / "lib/advice").glob("warn-*.c"))
-    assert ids == set(re.findall(r'(?:warn\(advice,|\(struct warning\)\{)\s+"([a-z-]+)",', source))
+    assert ids == set(re.findall(r'add_warning\(\s*\S+,\s+"([a-z-]+)",', source))
     assert all(f".B {name}\n" in manual for name in ids)
 
 

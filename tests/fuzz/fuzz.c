@@ -17,7 +17,7 @@ void options(const char *text, size_t size)
 
 	APPEND(words, NULL);
 	if (!options_parse(count, (char **)words.items, &parsed, &error) &&
-	    strchr(printable(error.message), '\n'))
+		strchr(printable(error.message), '\n'))
 		abort();
 }
 

@@ -22,9 +22,9 @@ static const char *search(struct bench *bench, double seconds)
 	if (!simulate_search(bench, seconds, &record, &error))
 		return "null";
 	struct advice advice = advise(&record);
-	return replace_all(render(find_format("json"),
-				  &(struct report){ .record = &record, .advice = &advice }),
-			   "\n", "");
+	return replace_all(
+		render(find_format("json"), &(struct report){ .record = &record, .advice = &advice }), "\n",
+		"");
 }
 
 static double run(struct bench *bench, struct trial trial)
@@ -40,8 +40,7 @@ static const char *fill(struct bench *bench)
 {
 	struct trial trial = { .block_bytes = LAYOUT_STREAM_BYTES, .depth = 32, .seconds = 1e6 };
 
-	for (trial.pattern = PATTERN_FILL_ISLANDS; trial.pattern <= PATTERN_FILL_RUN;
-	     trial.pattern++)
+	for (trial.pattern = PATTERN_FILL_ISLANDS; trial.pattern <= PATTERN_FILL_RUN; trial.pattern++)
 		run(bench, trial);
 	return "true";
 }
@@ -49,12 +48,12 @@ static const char *fill(struct bench *bench)
 static const char *cell(struct bench *bench, const char *const *words)
 {
 	struct trial trial = { .block_bytes = (unsigned)parse_number(words[1]),
-			       .depth = (unsigned)parse_number(words[2]),
-			       .seconds = parse_number(words[3]) };
+						   .depth = (unsigned)parse_number(words[2]),
+						   .seconds = parse_number(words[3]) };
 
 	trial.pattern = same(words[0], "commit") ? PATTERN_COMMIT
-			: same(words[0], "idle") ? PATTERN_IDLE
-						 : (enum pattern)index_of(pattern_names, words[0]);
+					: same(words[0], "idle") ? PATTERN_IDLE
+											 : (enum pattern)index_of(pattern_names, words[0]);
 	if (same(words[0], "buffered")) {
 		trial.pattern = PATTERN_BUFFERED_READ;
 		trial.depth = 0;
@@ -79,8 +78,7 @@ int main(void)
 		if (!bench || words.count == 0)
 			return EXIT_FAILURE;
 		if (same(words.items[0], "search"))
-			puts(search(bench,
-				    words.count > 1 ? parse_number(words.items[1]) : UNKNOWN));
+			puts(search(bench, words.count > 1 ? parse_number(words.items[1]) : UNKNOWN));
 		else if (same(words.items[0], "cell") && words.count == 5)
 			puts(cell(bench, words.items + 1));
 		else

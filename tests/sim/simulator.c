@@ -35,44 +35,43 @@ static struct simulator *owner_of(struct engine *engine)
 
 static bool hits_cache(struct simulator *sim, enum op op, size_t bytes)
 {
-	double data_mib = (double)(sim->trial->region_bytes ? sim->trial->region_bytes
-							    : sim->layout.island_bytes) /
-			  MIB;
+	double data_mib =
+		(double)(sim->trial->region_bytes ? sim->trial->region_bytes : sim->layout.island_bytes) /
+		MIB;
 
 	if (op == OP_WRITE)
 		return (sim->written_mib += (double)bytes / MIB) < sim->write_cache_mib &&
-		       random_fraction(&sim->random) < 0.8;
+			   random_fraction(&sim->random) < 0.8;
 	return sim->trial->pattern == PATTERN_RANDREAD &&
-	       random_fraction(&sim->random) < sim->read_cache_mib / data_mib;
+		   random_fraction(&sim->random) < sim->read_cache_mib / data_mib;
 }
 
 /* When a request that is made now will be seen to have completed. */
 static double serve(struct simulator *sim, enum op op, uint64_t offset, size_t bytes)
 {
-	double delay = sim->overhead_us *
-		       (1 - sim->jitter - sim->jitter * log(1 - random_fraction(&sim->random)));
+	double delay =
+		sim->overhead_us * (1 - sim->jitter - sim->jitter * log(1 - random_fraction(&sim->random)));
 	double done = sim->now_us;
 
 	if (sim->surface.count > 0) {
 		double rate = surface_rate(&sim->surface, op != OP_READ, fmax((double)bytes, 1),
-					   fmax(sim->trial->depth, 1));
+								   fmax(sim->trial->depth, 1));
 
 		return sim->surface_free = fmax(sim->surface_free, done) +
-					   1e6 / rate * (0.5 + random_fraction(&sim->random));
+								   1e6 / rate * (0.5 + random_fraction(&sim->random));
 	}
 	if (random_fraction(&sim->random) < sim->tail)
 		delay += sim->tail_us * pow(1 - random_fraction(&sim->random), -1 / 2.5);
 	if (op != OP_FLUSH && hits_cache(sim, op, bytes))
 		return done + delay + 10;
 	for (size_t at = 0; at == 0 || at < bytes; at += MAX_REQUEST_BYTES)
-		done = fmax(done, model_complete_at(
-					  &sim->model, sim->now_us, op, sim->base + offset + at,
-					  (size_t)fmin((double)(bytes - at), MAX_REQUEST_BYTES)));
+		done = fmax(done, model_complete_at(&sim->model, sim->now_us, op, sim->base + offset + at,
+											(size_t)fmin((double)(bytes - at), MAX_REQUEST_BYTES)));
 	return done + delay;
 }
 
 static int exchange(struct engine *engine, const struct request *requests, unsigned count,
-		    unsigned wanted, struct completion *ret_completions)
+					unsigned wanted, struct completion *ret_completions)
 {
 	struct simulator *sim = owner_of(engine);
 	unsigned done = 0;
@@ -80,18 +79,17 @@ static int exchange(struct engine *engine, const struct request *requests, unsig
 	for (const struct request *request = requests; request < requests + count; request++) {
 		sim->now_us += sim->cpu_us / fmin(sim->trial->jobs, sim->bench.cpus);
 		heap_push(&sim->in_flight,
-			  (struct pending){ .due = serve(sim, request->write ? OP_WRITE : OP_READ,
-							 request->offset, request->bytes),
-					    .offset = request->slot,
-					    .size = request->bytes });
+				  (struct pending){ .due = serve(sim, request->write ? OP_WRITE : OP_READ,
+												 request->offset, request->bytes),
+									.offset = request->slot,
+									.size = request->bytes });
 	}
 	while (sim->in_flight.count > 0 &&
-	       (done < wanted || sim->in_flight.items[0].due <= sim->now_us)) {
+		   (done < wanted || sim->in_flight.items[0].due <= sim->now_us)) {
 		struct pending next = heap_pop(&sim->in_flight);
 
 		sim->now_us = fmax(sim->now_us, next.due);
-		ret_completions[done++] =
-			(struct completion){ (unsigned)next.offset, (int)next.size };
+		ret_completions[done++] = (struct completion){ (unsigned)next.offset, (int)next.size };
 	}
 	return (int)done;
 }
@@ -110,8 +108,8 @@ static void run_direct(struct simulator *sim, const struct trial *trial, struct 
 {
 	struct trial all_jobs = *trial;
 
-	all_jobs.depth = (unsigned)fmin(trial->jobs * (sim->blocking > 0 ? 1 : trial->depth),
-					sim->max_depth);
+	all_jobs.depth =
+		(unsigned)fmin(trial->jobs * (sim->blocking > 0 ? 1 : trial->depth), sim->max_depth);
 	sim->trial = &all_jobs;
 	queue_run(&sim->queue, &all_jobs, sample);
 	sample->cpu_busy = (double)sample->ios * sim->cpu_us * 1e-6 / sample->seconds;
@@ -132,9 +130,8 @@ static void run_scan(struct simulator *sim, const struct trial *trial, struct sa
 
 	for (uint64_t at = 0; at < trial->region_bytes; at += bytes, issued++) {
 		sim->now_us = fmax(sim->now_us, due[issued % windows]);
-		bytes = trial->depth || issued == 0
-				? bytes
-				: (size_t)fmin(2.0 * (double)bytes, READ_AHEAD_BYTES);
+		bytes = trial->depth || issued == 0 ? bytes
+											: (size_t)fmin(2.0 * (double)bytes, READ_AHEAD_BYTES);
 		due[issued % windows] = serve(sim, OP_READ, at, bytes);
 	}
 	for (unsigned i = 0; i < windows; i++)
@@ -145,16 +142,16 @@ static void run_scan(struct simulator *sim, const struct trial *trial, struct sa
 static void run_commits(struct simulator *sim, const struct trial *trial, struct sample *sample)
 {
 	for (double end = sim->now_us + trial->seconds * 1e6; sample->ios < 2 || sim->now_us < end;
-	     sample->ios++) {
+		 sample->ios++) {
 		sim->now_us = serve(sim, OP_WRITE, wal_next_offset(&sim->wal, trial->block_bytes),
-				    trial->block_bytes);
+							trial->block_bytes);
 		if (trial->pattern == PATTERN_COMMIT)
 			sim->now_us = serve(sim, OP_FLUSH, 0, 0);
 	}
 }
 
 static bool run(struct bench *bench, const struct trial *trial, struct sample *ret_sample,
-		struct error *error)
+				struct error *error)
 {
 	struct simulator *sim = (struct simulator *)bench;
 	double start = sim->now_us;
@@ -170,8 +167,7 @@ static bool run(struct bench *bench, const struct trial *trial, struct sample *r
 	if (trial->pattern == PATTERN_IDLE)
 		sim->now_us += trial->seconds * 1e6;
 	else
-		(trial->pattern == PATTERN_BUFFERED_READ ? run_scan : run_commits)(sim, trial,
-										   ret_sample);
+		(trial->pattern == PATTERN_BUFFERED_READ ? run_scan : run_commits)(sim, trial, ret_sample);
 	ret_sample->seconds = (sim->now_us - start) * 1e-6;
 	ret_sample->iops = (double)ret_sample->ios / ret_sample->seconds;
 	return true;
@@ -180,8 +176,8 @@ static bool run(struct bench *bench, const struct trial *trial, struct sample *r
 static bool configure(struct simulator *sim, const char *word)
 {
 #define P(name)                                                                                    \
-	{                                                                                          \
-#name, &sim->name                                                                  \
+	{                                                                                              \
+#name, &sim->name                                                                          \
 	}
 	const struct parameter parameters[] = {
 		P(seed),   P(overhead_us), P(jitter),         P(max_depth),
@@ -195,7 +191,7 @@ static bool configure(struct simulator *sim, const char *word)
 		return sim->surface.count > 0;
 	}
 	return starts_with(word, "rotational=") || set_parameter(parameters, word) ||
-	       model_set(&sim->model, word);
+		   model_set(&sim->model, word);
 }
 
 struct bench *simulator_new(const char *words)
@@ -203,8 +199,7 @@ struct bench *simulator_new(const char *words)
 	struct simulator *sim = pool_alloc(sizeof *sim);
 	struct strings list = split(words, " \n");
 
-	sim->bench =
-		(struct bench){ .run = run, .now = bench_now, .cpus = 8, .min_block_bytes = 512 };
+	sim->bench = (struct bench){ .run = run, .now = bench_now, .cpus = 8, .min_block_bytes = 512 };
 	sim->engine = (struct engine){ .exchange = exchange, .now = engine_now };
 	sim->model = (struct model)MODEL_DEFAULTS;
 	sim->overhead_us = 120;
@@ -219,15 +214,15 @@ struct bench *simulator_new(const char *words)
 	sim->layout = layout_plan((uint64_t)(sim->model.size_gib * GIB / 4));
 	sim->base = random_below(&sim->random, 1024) << 20;
 	sim->queue = (struct queue){ .engine = &sim->engine,
-				     .layout = &sim->layout,
-				     .random = random_next(&sim->random) };
+								 .layout = &sim->layout,
+								 .random = random_next(&sim->random) };
 	memcpy(sim->model.random, &sim->queue.random, sizeof sim->model.random);
 	sim->now_us = 10e6; /* so that buckets start full */
 	return &sim->bench;
 }
 
 bool simulate_search(struct bench *bench, double seconds, struct record *ret_record,
-		     struct error *error)
+					 struct error *error)
 {
 	struct record record = empty_record();
 	struct measurements result;

@@ -27,4 +27,4 @@ struct bench *simulator_new(const char *words);
 
 /* Searches a simulated disk, as the program would a real one. `seconds` may be UNKNOWN. */
 bool simulate_search(struct bench *bench, double seconds, struct record *ret_record,
-		     struct error *error);
+					 struct error *error);

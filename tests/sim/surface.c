@@ -13,23 +13,22 @@ struct surface surface_read(const char *path)
 		struct strings cells = split(*line, ",");
 
 		if (cells.count >= 4 && known(parse_number(cells.items[3])))
-			APPEND(surface, (struct surface_row){ contains(cells.items[0], "write"),
-							      parse_number(cells.items[1]),
-							      parse_number(cells.items[2]),
-							      parse_number(cells.items[3]) });
+			APPEND(surface, (struct surface_row){
+								contains(cells.items[0], "write"), parse_number(cells.items[1]),
+								parse_number(cells.items[2]), parse_number(cells.items[3]) });
 	}
 	return surface;
 }
 
 /* A table without this kind of I/O or this size lends the nearest that it has. */
 static const struct surface_row *nearest_series(const struct surface *surface, bool write,
-						double bytes)
+												double bytes)
 {
 	const struct surface_row *best = surface->items;
 
 	FOR_EACH(row, *surface)
 		if ((row->write != write) * 100 + fabs(log(row->bytes / bytes)) <
-		    (best->write != write) * 100 + fabs(log(best->bytes / bytes)))
+			(best->write != write) * 100 + fabs(log(best->bytes / bytes)))
 			best = row;
 	return best;
 }
@@ -56,5 +55,5 @@ double surface_rate(const struct surface *surface, bool write, double bytes, dou
 	if (!above)
 		return scale * below->iops;
 	return scale * (below->iops + (above->iops - below->iops) * (depth - below->depth) /
-					      (above->depth - below->depth));
+									  (above->depth - below->depth));
 }

@@ -58,8 +58,7 @@ def kill_one(folder, rng):
     """Returns how long the run took to die."""
     number = rng.choice(SIGNALS)
     with subprocess.Popen([program.PROGRAM, *prepare(folder)], stderr=subprocess.DEVNULL,
-                          env={**os.environ, "RUN_IN": str(folder)},
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+                          env={**os.environ, "RUN_IN": str(folder)}) as run:
         time.sleep(rng.uniform(0, 0.75))
         run.send_signal(number)
         start = time.monotonic()

@@ -10,7 +10,7 @@ static FILE *open_as(const char *function, const char *path, const char *mode)
 	FILE *(*real)(const char *, const char *) = dlsym(RTLD_NEXT, function);
 
 	return real(strcmp(path, "/proc/self/mountinfo") == 0 ? getenv("REPLAY_MOUNTINFO") : path,
-		    mode);
+				mode);
 }
 
 FILE *replay_fopen(const char *path, const char *mode) __asm__("fopen");

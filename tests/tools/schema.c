@@ -26,7 +26,7 @@ static json_t *object_of(const struct field *fields)
 		json_array_append_new(required, json_string(field->key));
 	}
 	return json_pack("{s:s,s:o,s:o}", "type", "object", "properties", properties, "required",
-			 required);
+					 required);
 }
 
 /* A definition is named for the first key that uses it. */
@@ -67,37 +67,35 @@ static json_t *schema_of(const struct field *field)
 	case FIELD_OBJECT:
 		return defined(field->key, field->fields);
 	case FIELD_POINTER:
-		return json_pack("{s:[o,{s:s}]}", "anyOf", defined(field->key, field->fields),
-				 "type", "null");
+		return json_pack("{s:[o,{s:s}]}", "anyOf", defined(field->key, field->fields), "type",
+						 "null");
 	case FIELD_LIST:
-		return json_pack("{s:s,s:o}", "type", "array", "items",
-				 defined(field->key, field->fields));
+		return json_pack("{s:s,s:o}", "type", "array", "items", defined(field->key, field->fields));
 	default:
 		return json_pack("{s:[s,s],s:o}", "type", "array", "null", "items",
-				 defined(field->key, field->fields));
+						 defined(field->key, field->fields));
 	}
 }
 
 int main(void)
 {
-	definitions = json_pack("{s:{s:[s,s],s:{s:{s:s,s:i},s:o,s:o},s:[s,s,s]}}", "estimate",
-				"type", "object", "null", "properties", "value", "type", "number",
-				"minimum", 0, "low", nullable("number"), "high", nullable("number"),
-				"required", "value", "low", "high");
+	definitions = json_pack("{s:{s:[s,s],s:{s:{s:s,s:i},s:o,s:o},s:[s,s,s]}}", "estimate", "type",
+							"object", "null", "properties", "value", "type", "number", "minimum", 0,
+							"low", nullable("number"), "high", nullable("number"), "required",
+							"value", "low", "high");
 	CLEANUP(json_decref) json_t *record = object_of(record_fields);
 	CLEANUP(json_decref)
 	json_t *schema =
-		json_pack("{s:s,s:s}", "$schema", "https://json-schema.org/draft/2020-12/schema",
-			  "title", "pg-calibrate record");
+		json_pack("{s:s,s:s}", "$schema", "https://json-schema.org/draft/2020-12/schema", "title",
+				  "pg-calibrate record");
 	json_t *properties = json_object_get(record, "properties");
 
-	json_object_set_new(properties, "format_version",
-			    json_pack("{s:i}", "const", FORMAT_VERSION));
+	json_object_set_new(properties, "format_version", json_pack("{s:i}", "const", FORMAT_VERSION));
 	json_object_set_new(properties, "advice", defined("advice", advice_fields));
 	json_object_set_new(properties, "comparison", defined("comparison", comparison_fields));
-	json_object_set_new(record, "required",
-			    json_pack("[s,s,s,s,s]", "format_version", "topology", "points",
-				      "findings", "advice"));
+	json_object_set_new(
+		record, "required",
+		json_pack("[s,s,s,s,s]", "format_version", "topology", "points", "findings", "advice"));
 	json_object_update(schema, record);
 	json_object_set_new(schema, "$defs", definitions);
 	json_dumpf(schema, stdout, JSON_INDENT(1));

@@ -42,8 +42,7 @@ static struct record random_record(uint64_t *random)
 		random_below(random, 8) ? OLDEST_MAJOR + (double)random_below(random, 6) : UNKNOWN;
 	record.server.has_lz4 = (double)random_below(random, 2);
 	record.intent.workload = (enum workload)random_below(random, 3);
-	record.intent.data_bytes =
-		random_below(random, 3) ? log_uniform(random, GIB, 1e14) : UNKNOWN;
+	record.intent.data_bytes = random_below(random, 3) ? log_uniform(random, GIB, 1e14) : UNKNOWN;
 	return record;
 }
 
@@ -93,7 +92,7 @@ static void values_are_in_range_and_suit_the_version(void **state)
 				continue;
 			assert_between(value_of(setting, &record), setting->least, setting->most);
 			assert_between(known_or(record.server.major, 14), setting->first_major,
-				       setting->last_major);
+						   setting->last_major);
 		}
 		if (!known(record.intent.data_bytes))
 			assert_between(value_of(&limits[4], &record), 1, 4);
@@ -101,10 +100,10 @@ static void values_are_in_range_and_suit_the_version(void **state)
 			assert_true(record.server.major >= 15 && record.server.has_lz4 > 0);
 		if (text_of(&advice, "max_wal_size"))
 			assert_between(parse_bytes(text_of(&advice, "max_wal_size")), 64 * MIB,
-				       fmax(64 * MIB, record.data.filesystem.free_bytes / 4));
-		assert_true(advice.blcksz == 8192 ||
-			    (advice.blcksz == 4096 &&
-			     record.intent.data_bytes > record.machine.memory_bytes));
+						   fmax(64 * MIB, record.data.filesystem.free_bytes / 4));
+		assert_true(
+			advice.blcksz == 8192 ||
+			(advice.blcksz == 4096 && record.intent.data_bytes > record.machine.memory_bytes));
 	}
 }
 
@@ -131,14 +130,13 @@ static void a_wider_interval_never_moves_a_setting_further(void **state)
 			double usual = default_of(setting, &narrow);
 
 			assert_between(fabs(value_of(setting, &wide) - usual), 0,
-				       fabs(value_of(setting, &narrow) - usual));
+						   fabs(value_of(setting, &narrow) - usual));
 		}
 		struct advice sure = advise(&narrow);
 		struct advice unsure = advise(&wide);
 		assert_true(unsure.blcksz == 8192 || sure.blcksz != 8192);
 		assert_true(unsure.xlog_blcksz == 8192 || sure.xlog_blcksz != 8192);
-		assert_true(!text_of(&unsure, "wal_compression") ||
-			    text_of(&sure, "wal_compression"));
+		assert_true(!text_of(&unsure, "wal_compression") || text_of(&sure, "wal_compression"));
 	}
 }
 
@@ -178,11 +176,10 @@ static void the_printed_gain_covers_the_published_one(void **state)
 	for (int hundredths = 140; hundredths <= 170; hundredths += 5) {
 		struct record record = fast_flash();
 
-		record.findings.read_ratio_4k = record.findings.write_ratio_4k =
-			around(hundredths / 100.0);
+		record.findings.read_ratio_4k = record.findings.write_ratio_4k = around(hundredths / 100.0);
 		struct advice advice = advise(&record);
 		assert_true(advice.blcksz == 4096 && advice.gain_saturated.low <= 1.2 &&
-			    advice.gain_saturated.high >= 1.38);
+					advice.gain_saturated.high >= 1.38);
 	}
 }
 
@@ -253,10 +250,10 @@ static void a_quarter_slower_is_flagged_and_noise_is_not(void **state)
 }
 
 RUN_TESTS(TEST(values_are_in_range_and_suit_the_version),
-	  TEST(a_wider_interval_never_moves_a_setting_further),
-	  TEST(striping_does_not_raise_random_page_cost),
-	  TEST(the_printed_gain_covers_the_published_one),
-	  TEST(prefetching_is_withheld_before_18_where_it_harms),
-	  TEST(data_that_may_be_cached_gets_no_more_workers_than_cpus),
-	  TEST(contracted_limits_cap_the_advice), TEST(doubt_withholds_what_rests_on_it),
-	  TEST(a_quarter_slower_is_flagged_and_noise_is_not))
+		  TEST(a_wider_interval_never_moves_a_setting_further),
+		  TEST(striping_does_not_raise_random_page_cost),
+		  TEST(the_printed_gain_covers_the_published_one),
+		  TEST(prefetching_is_withheld_before_18_where_it_harms),
+		  TEST(data_that_may_be_cached_gets_no_more_workers_than_cpus),
+		  TEST(contracted_limits_cap_the_advice), TEST(doubt_withholds_what_rests_on_it),
+		  TEST(a_quarter_slower_is_flagged_and_noise_is_not))

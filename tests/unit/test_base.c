@@ -5,9 +5,9 @@
 static void sizes_parse_as_people_type_them(void **state)
 {
 	static const char *const ten_gigabytes[] = { "10GB",     "10gb",    "10 G", "10GiB",
-						     " 10g\r\n", "10240MB", "1e1GB" };
+												 " 10g\r\n", "10240MB", "1e1GB" };
 	static const char *const wrong[] = { "",    "GB",  "10XB",   "1,5GB", "0x10",
-					     "nan", "inf", "10GB10", "1e999" };
+										 "nan", "inf", "10GB10", "1e999" };
 
 	FOR_EACH_IN_ARRAY(text, ten_gigabytes)
 		assert_true(parse_bytes(*text) == 10 * GIB);
@@ -69,18 +69,18 @@ static void wrapping_keeps_every_word(void **state)
 
 	print_wrapped(builder_open(&builder), "# ", "#   ", "one two three unbreakableword x", 12);
 	assert_string_equal(builder_close(&builder),
-			    "# one two\n#   three\n#   unbreakableword\n#   x\n");
+						"# one two\n#   three\n#   unbreakableword\n#   x\n");
 }
 
 static void a_sibling_is_not_within(void **state)
 {
 	assert_true(is_within("/mnt/a/b", "/mnt/a") && is_within("/mnt/a", "/mnt/a") &&
-		    is_within("/x", "/"));
+				is_within("/x", "/"));
 	assert_false(is_within("/mnt/ab", "/mnt/a"));
 }
 
 RUN_TESTS(TEST(sizes_parse_as_people_type_them),
-	  TEST(counts_take_separators_only_where_unambiguous),
-	  TEST(numbers_are_shown_to_three_digits), TEST(outside_text_stays_on_one_line),
-	  TEST(escaping_twice_changes_nothing), TEST(wrapping_keeps_every_word),
-	  TEST(a_sibling_is_not_within))
+		  TEST(counts_take_separators_only_where_unambiguous),
+		  TEST(numbers_are_shown_to_three_digits), TEST(outside_text_stays_on_one_line),
+		  TEST(escaping_twice_changes_nothing), TEST(wrapping_keeps_every_word),
+		  TEST(a_sibling_is_not_within))

@@ -10,19 +10,17 @@ static void islands_never_overlap_or_leave_the_file(void **state)
 	uint64_t random = 2;
 
 	for (int round = 0; round < 60; round++) {
-		uint64_t span =
-			round ? (uint64_t)log_uniform(&random, LAYOUT_MIN_SPAN_BYTES, 8 * GIB)
-			      : LAYOUT_MIN_SPAN_BYTES;
+		uint64_t span = round ? (uint64_t)log_uniform(&random, LAYOUT_MIN_SPAN_BYTES, 8 * GIB)
+							  : LAYOUT_MIN_SPAN_BYTES;
 		struct layout layout = layout_plan(span);
 		char *used = pool_alloc(span / LAYOUT_PIECE_BYTES);
 
 		assert_true(layout.island_capacity >= span / 8);
 		for (uint64_t address = 0; address < layout.island_capacity;
-		     address += LAYOUT_PIECE_BYTES) {
+			 address += LAYOUT_PIECE_BYTES) {
 			uint64_t offset = layout_offset(&layout, address);
 
-			assert_true(offset >= layout.run_capacity &&
-				    offset + LAYOUT_PIECE_BYTES <= span);
+			assert_true(offset >= layout.run_capacity && offset + LAYOUT_PIECE_BYTES <= span);
 			assert_int_equal(used[offset / LAYOUT_PIECE_BYTES]++, 0);
 		}
 	}
@@ -90,18 +88,17 @@ static struct {
 } fake;
 
 static int exchange(struct engine *engine, const struct request *requests, unsigned count,
-		    unsigned wanted, struct completion *ret_completions)
+					unsigned wanted, struct completion *ret_completions)
 {
 	for (const struct request *request = requests; request < requests + count; request++) {
 		assert_int_equal(request->offset % 1024, 0);
-		for (uint64_t kb = request->offset / 1024;
-		     kb < (request->offset + request->bytes) / 1024; kb++) {
+		for (uint64_t kb = request->offset / 1024; kb < (request->offset + request->bytes) / 1024;
+			 kb++) {
 			assert_true(request->write || fake.written[kb]);
 			fake.written[kb] = true;
 		}
 		fake.waiting[(fake.first + fake.count++) % MAX_DEPTH] =
-			(struct completion){ request->slot,
-					     fake.result ? fake.result : (int)request->bytes };
+			(struct completion){ request->slot, fake.result ? fake.result : (int)request->bytes };
 	}
 	fake.now += 1e-3;
 	fake.count--;
@@ -125,8 +122,7 @@ static struct queue *filled_queue(double seconds)
 	fake.engine = (struct engine){ .exchange = exchange, .now = fake_now };
 	layout = layout_plan(sizeof fake.written * 1024);
 	*queue = (struct queue){ .engine = &fake.engine, .layout = &layout };
-	for (trial.pattern = PATTERN_FILL_ISLANDS; trial.pattern <= PATTERN_FILL_RUN;
-	     trial.pattern++)
+	for (trial.pattern = PATTERN_FILL_ISLANDS; trial.pattern <= PATTERN_FILL_RUN; trial.pattern++)
 		assert_int_equal(queue_run(queue, &trial, &sample), 0);
 	return queue;
 }
@@ -141,8 +137,7 @@ static void only_written_blocks_are_read(void **state)
 
 		for (enum pattern pattern = 0; pattern_names[pattern]; pattern++)
 			for (unsigned bytes = 1024; bytes <= LAYOUT_PIECE_BYTES; bytes *= 2) {
-				struct trial trial = { pattern, bytes, .depth = 16,
-						       .seconds = 0.3 };
+				struct trial trial = { pattern, bytes, .depth = 16, .seconds = 0.3 };
 
 				assert_int_equal(queue_run(queue, &trial, &sample), 0);
 				assert_near(sample.iops, 1000, 1e-6);
@@ -179,6 +174,6 @@ static void raw_reads_stay_inside_our_extents(void **state)
 }
 
 RUN_TESTS(TEST(islands_never_overlap_or_leave_the_file),
-	  TEST(the_first_islands_cover_the_span_and_every_member), TEST(no_word_of_content_repeats),
-	  TEST(quantiles_are_within_a_bucket), TEST(only_written_blocks_are_read),
-	  TEST(a_failure_drains_the_queue), TEST(raw_reads_stay_inside_our_extents))
+		  TEST(the_first_islands_cover_the_span_and_every_member), TEST(no_word_of_content_repeats),
+		  TEST(quantiles_are_within_a_bucket), TEST(only_written_blocks_are_read),
+		  TEST(a_failure_drains_the_queue), TEST(raw_reads_stay_inside_our_extents))

@@ -20,8 +20,8 @@ static void search_for(double seconds, const char *disk, int seed)
 	struct error error;
 
 	pool_release();
-	assert_true(simulate_search(simulator_new(format("%s seed=%d", disk, seed)), seconds,
-				    &record, &error));
+	assert_true(
+		simulate_search(simulator_new(format("%s seed=%d", disk, seed)), seconds, &record, &error));
 	advice = advise(&record);
 	assert_between(record.run.seconds, known_or(seconds, 0), known_or(1.1 * seconds + 0.5, 30));
 }
@@ -42,8 +42,7 @@ static void flash_gains_from_small_pages(void **state)
 	assert_near(found->stream_mib_per_s.value, 80, 0.03);
 	assert_near(found->commit_us.value, 2140, 0.03);
 	assert_near(found->flush_us.value, 620, 0.1);
-	assert_true(advice.blcksz == 4096 && advice.xlog_blcksz == 8192 &&
-		    advice.warnings.count == 0);
+	assert_true(advice.blcksz == 4096 && advice.xlog_blcksz == 8192 && advice.warnings.count == 0);
 	assert_between(record.run.seconds, 1, 6);
 }
 
@@ -58,7 +57,7 @@ static void a_seeking_disk_has_no_parallelism(void **state)
 	search("channels=1 read_us=50 write_us=50 seek_us=7000 flush_us=8000 mibps=180 page=4096");
 	assert_near(found->read_iops_peak.value, 142, 0.05);
 	assert_true(found->knee_depth.value == 1 && advice.blcksz == 8192 &&
-		    has_warning(&advice, "slow-flush"));
+				has_warning(&advice, "slow-flush"));
 }
 
 static void a_token_bucket_is_drained(void **state)
@@ -81,8 +80,7 @@ static void credit_that_runs_out_at_any_moment_is_no_page_size_effect(void **sta
 		search(disk);
 		assert_true(advice.blcksz == 8192 && advice.xlog_blcksz == 8192);
 		assert_near(found->read_iops_peak.value,
-			    has_warning(&advice, "burst") ? 1500 : found->read_iops_peak.value,
-			    0.05);
+					has_warning(&advice, "burst") ? 1500 : found->read_iops_peak.value, 0.05);
 	}
 }
 
@@ -92,6 +90,12 @@ static void a_given_time_outlasts_the_credit(void **state)
 	assert_near(found->read_iops_peak.value, 1500, 0.03);
 	assert_near(found->read_ratio_4k.value, 1, 0.05);
 	assert_true(has_warning(&advice, "burst"));
+}
+
+static void credit_that_runs_out_late_behind_a_bucket_is_seen(void **state)
+{
+	search_for(60, BURSTY " burst_ios=420000 bucket_ms=300", 1);
+	assert_near(found->read_iops_peak.value, 1500, 0.05);
 }
 
 static void a_given_time_is_spent_in_full(void **state)
@@ -113,9 +117,8 @@ static void drift_is_reported_and_keeps_the_page_size(void **state)
 
 	for (int seed = 0; seed < 20; seed++) {
 		search_for(UNKNOWN,
-			   "channels=16 read_us=1000 write_us=1000 mibps=600 page=4096 drift=1.5 "
-			   "drift_s=1",
-			   seed);
+				   "channels=16 read_us=1000 write_us=1000 mibps=600 page=4096 drift=1.5 drift_s=1",
+				   seed);
 		noisy += has_warning(&advice, "noisy");
 		assert_true(advice.blcksz == 8192);
 		assert_between(found->read_iops_peak.value, 9770 / 1.5, 9770 * 1.5);
@@ -163,9 +166,8 @@ static void a_write_cache_that_fills_is_no_page_size_effect(void **state)
 		char disk[200];
 
 		snprintf(disk, sizeof disk,
-			 "channels=8 read_us=1000 write_us=1000 mibps=300 page=4096 "
-			 "write_cache_mib=%d",
-			 mib);
+				 "channels=8 read_us=1000 write_us=1000 mibps=300 page=4096 write_cache_mib=%d",
+				 mib);
 		search(disk);
 		assert_near(found->read_iops_peak.value, 8000, 0.05);
 		assert_true(advice.blcksz == 8192);
@@ -177,16 +179,16 @@ static void the_scratch_file_outgrows_a_cache_or_says_so(void **state)
 	search("channels=16 read_us=1000 write_us=1000 mibps=400 page=4096 read_cache_mib=16");
 	assert_near(found->read_iops_single.value, 1e6 / 1120, 0.15);
 	assert_false(has_warning(&advice, "small-sample"));
-	search("channels=2 read_us=4000 write_us=4000 mibps=400 page=4096 read_cache_mib=4 "
-	       "size_gib=0.05");
+	search(
+		"channels=2 read_us=4000 write_us=4000 mibps=400 page=4096 read_cache_mib=4 size_gib=0.05");
 	assert_true(has_warning(&advice, "small-sample"));
 }
 
 static void a_failed_trial_ends_the_search_at_once(void **state)
 {
 	for (int trial = 1; trial < 90; trial += 3) {
-		struct bench *bench = simulator_new(
-			format(CLOUD " %s fail_at=%d", trial % 2 ? "bucket_ms=500" : "", trial));
+		struct bench *bench =
+			simulator_new(format(CLOUD " %s fail_at=%d", trial % 2 ? "bucket_ms=500" : "", trial));
 		struct error error;
 
 		assert_false(simulate_search(bench, UNKNOWN, &record, &error));
@@ -197,14 +199,13 @@ static void a_failed_trial_ends_the_search_at_once(void **state)
 static void a_sweep_skips_sizes_below_the_sector(void **state)
 {
 	struct bench *bench = simulator_new(FLASH_4K);
-	struct sweep_plan plan = {
-		.cell_seconds = 0.2,
-		.patterns = { (unsigned[]){ PATTERN_RANDWRITE, PATTERN_RANDREAD }, 2 },
-		.block_bytes = { (unsigned[]){ 1024, 8192 }, 2 },
-		.depths = { (unsigned[]){ 32 }, 1 },
-		.jobs = { (unsigned[]){ 1 }, 1 },
-		.hints = { (unsigned[]){ HINT_NONE, HINT_SHORT }, 2 }
-	};
+	struct sweep_plan plan = { .cell_seconds = 0.2,
+							   .patterns = { (unsigned[]){ PATTERN_RANDWRITE, PATTERN_RANDREAD },
+											 2 },
+							   .block_bytes = { (unsigned[]){ 1024, 8192 }, 2 },
+							   .depths = { (unsigned[]){ 32 }, 1 },
+							   .jobs = { (unsigned[]){ 1 }, 1 },
+							   .hints = { (unsigned[]){ HINT_NONE, HINT_SHORT }, 2 } };
 	struct measurements result;
 	struct error error;
 
@@ -219,12 +220,13 @@ static void a_sweep_skips_sizes_below_the_sector(void **state)
 }
 
 RUN_TESTS(TEST(flash_gains_from_small_pages), TEST(a_large_internal_page_wants_a_large_wal_page),
-	  TEST(a_seeking_disk_has_no_parallelism), TEST(a_token_bucket_is_drained),
-	  TEST(credit_that_runs_out_at_any_moment_is_no_page_size_effect),
-	  TEST(a_given_time_outlasts_the_credit), TEST(a_given_time_is_spent_in_full),
-	  TEST(drift_is_reported_and_keeps_the_page_size), TEST(a_million_iops_takes_threads),
-	  TEST(too_few_cpus_are_not_a_slow_disk), TEST(blocking_submission_takes_threads),
-	  TEST(a_knee_beyond_128_is_found), TEST(a_heavy_tail_is_not_drift),
-	  TEST(a_write_cache_that_fills_is_no_page_size_effect),
-	  TEST(the_scratch_file_outgrows_a_cache_or_says_so),
-	  TEST(a_failed_trial_ends_the_search_at_once), TEST(a_sweep_skips_sizes_below_the_sector))
+		  TEST(a_seeking_disk_has_no_parallelism), TEST(a_token_bucket_is_drained),
+		  TEST(credit_that_runs_out_at_any_moment_is_no_page_size_effect),
+		  TEST(a_given_time_outlasts_the_credit),
+		  TEST(credit_that_runs_out_late_behind_a_bucket_is_seen),
+		  TEST(a_given_time_is_spent_in_full), TEST(drift_is_reported_and_keeps_the_page_size),
+		  TEST(a_million_iops_takes_threads), TEST(too_few_cpus_are_not_a_slow_disk),
+		  TEST(blocking_submission_takes_threads), TEST(a_knee_beyond_128_is_found),
+		  TEST(a_heavy_tail_is_not_drift), TEST(a_write_cache_that_fills_is_no_page_size_effect),
+		  TEST(the_scratch_file_outgrows_a_cache_or_says_so),
+		  TEST(a_failed_trial_ends_the_search_at_once), TEST(a_sweep_skips_sizes_below_the_sector))

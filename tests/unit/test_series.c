@@ -5,8 +5,7 @@ static const struct sensitivity usual = { .block = 3, .factor = 1.1, .sigmas = 6
 
 static double normal(uint64_t *random)
 {
-	return sqrt(-2 * log(1 - random_fraction(random))) *
-	       cos(2 * M_PI * random_fraction(random));
+	return sqrt(-2 * log(1 - random_fraction(random))) * cos(2 * M_PI * random_fraction(random));
 }
 
 static void add(struct series *series, int count, double level, double scatter, uint64_t *random)
@@ -78,5 +77,5 @@ static void a_drop_is_found_and_placed(void **state)
 }
 
 RUN_TESTS(TEST(intervals_hold_despite_repeated_looks_and_correlation),
-	  TEST(one_stall_is_ignored_but_regular_ones_count), TEST(scatter_alone_is_no_trend),
-	  TEST(a_drop_is_found_and_placed))
+		  TEST(one_stall_is_ignored_but_regular_ones_count), TEST(scatter_alone_is_no_trend),
+		  TEST(a_drop_is_found_and_placed))

@@ -5,12 +5,12 @@
 static void odd_attributes_are_unknown(void **state)
 {
 	static const char *const odd[] = { NULL, "",     "none",  "Unknown",
-					   "4k", "-512", "1e400", "99999999999999999999" };
+									   "4k", "-512", "1e400", "99999999999999999999" };
 
 	FOR_EACH_IN_ARRAY(text, odd)
 		assert_false(known(parse_attribute(*text)));
 	assert_true(parse_attribute("8.0 GT/s PCIe") == 8 &&
-		    parse_attribute("65536 (524288)\n") == 65536);
+				parse_attribute("65536 (524288)\n") == 65536);
 	assert_true(parse_sync_seconds_left("2000 / 202000", "1000") == 100);
 	assert_false(known(parse_sync_seconds_left("delayed", "1000")));
 	assert_false(known(parse_sync_seconds_left("1 / 2", "0")));
@@ -28,17 +28,16 @@ static void identify_pages_give_ranked_formats(void **state)
 
 	assert_int_equal(formats.count, 2);
 	assert_memory_equal(&formats.items[0], &((struct lba_format){ 0, 512, 0, 2, 1 }),
-			    sizeof *formats.items);
+						sizeof *formats.items);
 	assert_memory_equal(&formats.items[1], &((struct lba_format){ 1, 4096, 8, 0, 0 }),
-			    sizeof *formats.items);
+						sizeof *formats.items);
 
 	/* With more than 16 formats, two more bits choose the one in use. */
 	page[25] = 255;
 	page[26] = 0x21;
 	page[128 + 17 * 4 + 2] = 12;
 	formats = parse_lba_formats(page);
-	assert_true(formats.count == 3 && formats.items[2].index == 17 &&
-		    formats.items[2].in_use == 1);
+	assert_true(formats.count == 3 && formats.items[2].index == 17 && formats.items[2].in_use == 1);
 }
 
 static void the_tightest_cgroup_limit_counts(void **state)
@@ -69,4 +68,4 @@ static void a_blank_device_knows_no_number(void **state)
 }
 
 RUN_TESTS(TEST(odd_attributes_are_unknown), TEST(identify_pages_give_ranked_formats),
-	  TEST(the_tightest_cgroup_limit_counts), TEST(a_blank_device_knows_no_number))
+		  TEST(the_tightest_cgroup_limit_counts), TEST(a_blank_device_knows_no_number))

@@ -15,13 +15,13 @@
 #undef fail
 
 #define assert_between(value, low, high)                                                           \
-	do {                                                                                       \
-		double found_ = (value);                                                           \
-		if (!(found_ >= (low) && found_ <= (high)))                                        \
-			_assert_true(false,                                                        \
-				     format("%s = %g, not in [%g, %g]", #value, found_,            \
-					    (double)(low), (double)(high)),                        \
-				     __FILE__, __LINE__);                                          \
+	do {                                                                                           \
+		double found_ = (value);                                                                   \
+		if (!(found_ >= (low) && found_ <= (high)))                                                \
+			_assert_true(                                                                          \
+				false,                                                                             \
+				format("%s = %g, not in [%g, %g]", #value, found_, (double)(low), (double)(high)), \
+				__FILE__, __LINE__);                                                               \
 	} while (0)
 
 #define assert_near(value, expected, share)                                                        \
@@ -33,9 +33,9 @@ static inline double log_uniform(uint64_t *state, double low, double high)
 }
 
 #define RUN_TESTS(...)                                                                             \
-	int main(void)                                                                             \
-	{                                                                                          \
-		const struct CMUnitTest tests[] = { __VA_ARGS__ };                                 \
-		return cmocka_run_group_tests(tests, NULL, NULL);                                  \
+	int main(void)                                                                                 \
+	{                                                                                              \
+		const struct CMUnitTest tests[] = { __VA_ARGS__ };                                         \
+		return cmocka_run_group_tests(tests, NULL, NULL);                                          \
 	}
 #define TEST(name) cmocka_unit_test(name)

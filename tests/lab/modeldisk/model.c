@@ -20,8 +20,8 @@ bool set_parameter(const struct parameter *parameters, const char *word)
 bool model_set(struct model *model, const char *word)
 {
 #define P(name)                                                                                    \
-	{                                                                                          \
-#name, &model->name                                                                \
+	{                                                                                              \
+#name, &model->name                                                                        \
 	}
 	const struct parameter parameters[] = {
 		P(size_gib),   P(channels), P(scatter), P(read_us),    P(write_us),  P(flush_us),
@@ -67,8 +67,7 @@ static double *channel_for(struct model *model, uint64_t offset)
 	double *first = model->channel_free;
 
 	if (model->scatter > 0)
-		return &first[((offset >> 16) * 0x9e3779b97f4a7c15U >> 32) %
-			      (unsigned)model->channels];
+		return &first[((offset >> 16) * 0x9e3779b97f4a7c15U >> 32) % (unsigned)model->channels];
 	for (int i = 1; i < model->channels; i++)
 		if (model->channel_free[i] < *first)
 			first = &model->channel_free[i];
@@ -101,8 +100,8 @@ double model_complete_at(struct model *model, double now, enum op op, uint64_t o
 	if (model->mibps > 0) {
 		double moved = (partial_write ? 2.0 : 1.0) * (double)touched;
 
-		done = fmax(done, occupy(&model->bus_free, since,
-					 slow * moved / (model->mibps * 1.048576)));
+		done =
+			fmax(done, occupy(&model->bus_free, since, slow * moved / (model->mibps * 1.048576)));
 	}
 	return done;
 }

@@ -20,8 +20,8 @@ struct model {
 };
 
 #define MODEL_DEFAULTS                                                                             \
-	{                                                                                          \
-		.size_gib = 8, .channels = 1, .page = 512, .drift_s = 2, .drift_level = 1          \
+	{                                                                                              \
+		.size_gib = 8, .channels = 1, .page = 512, .drift_s = 2, .drift_level = 1                  \
 	}
 
 struct parameter {

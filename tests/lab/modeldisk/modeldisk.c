@@ -90,10 +90,9 @@ static void reply_due(void)
 static struct stat attributes(fuse_ino_t ino)
 {
 	if (ino == DISK_INODE)
-		return (struct stat){ .st_ino = ino,
-				      .st_mode = S_IFREG | 0600,
-				      .st_nlink = 1,
-				      .st_size = disk_bytes };
+		return (struct stat){
+			.st_ino = ino, .st_mode = S_IFREG | 0600, .st_nlink = 1, .st_size = disk_bytes
+		};
 	return (struct stat){ .st_ino = ino, .st_mode = S_IFDIR | 0700, .st_nlink = 2 };
 }
 
@@ -136,13 +135,13 @@ static size_t within_disk(off_t offset, size_t size)
 }
 
 static void on_read(fuse_req_t req, fuse_ino_t ino, size_t size, off_t offset,
-		    struct fuse_file_info *fi)
+					struct fuse_file_info *fi)
 {
 	schedule(req, OP_READ, offset, within_disk(offset, size));
 }
 
 static void on_write(fuse_req_t req, fuse_ino_t ino, const char *buf, size_t size, off_t offset,
-		     struct fuse_file_info *fi)
+					 struct fuse_file_info *fi)
 {
 	size = within_disk(offset, size);
 	memcpy(data + offset, buf, size);
@@ -166,8 +165,7 @@ static void serve(struct fuse_session *session)
 		if (got > 0) {
 			fuse_session_process_buf(session, &buf);
 		} else if (got == -EAGAIN || got == -EINTR) {
-			long ns = waiting.count ? fmax(0, waiting.items[0].due - now_us()) * 1e3
-						: 1e9;
+			long ns = waiting.count ? fmax(0, waiting.items[0].due - now_us()) * 1e3 : 1e9;
 			ppoll(&fd, 1, &(struct timespec){ ns / 1000000000, ns % 1000000000 }, NULL);
 		} else {
 			break;
@@ -198,7 +196,7 @@ int main(int argc, char **argv)
 		}
 	disk_bytes = model.size_gib * (1 << 30);
 	data = mmap(NULL, disk_bytes, PROT_READ | PROT_WRITE,
-		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+				MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	if (data == MAP_FAILED) {
 		perror("modeldisk: mmap");
 		return 1;
