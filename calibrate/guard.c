@@ -23,7 +23,8 @@ static double bytes_moved(struct device_list leaves)
 	return bytes;
 }
 
-/* In each of a few moments, so that one journal commit does not count. No counters prove nothing.
+/*
+ * In each of a few moments, so that one journal commit does not count. No counters prove nothing.
  */
 static bool is_busy(const struct volume *volume)
 {

@@ -56,8 +56,10 @@ static bool check_target(const char *path, const struct options *options, const 
 	return check_empty(volume.directory, error);
 }
 
-/* Would this word make initdb work somewhere that we did not measure? Long options may be cut
- * short. */
+/*
+ * Would this word make initdb work somewhere that we did not measure? Long options may be cut
+ * short.
+ */
 static bool moves_cluster(const char *word)
 {
 	return starts_with(word, "-D") || starts_with(word, "-X") || starts_with(word, "--pg") ||

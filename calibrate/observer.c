@@ -26,8 +26,7 @@ struct observer {
 	double our_read_bytes;
 	double device_read_bytes;
 	double seconds;
-	double other_seconds; /* each trial's time, in proportion to the traffic that was not ours
-						   */
+	double other_seconds; /* of that time, in proportion to the traffic that was not ours */
 };
 
 static const char *activity_of(const struct trial *trial)
@@ -52,12 +51,14 @@ static const char *activity_of(const struct trial *trial)
 static void show_progress(struct observer *observer, const struct trial *trial)
 {
 	double elapsed = observer->inner->now(observer->inner) - observer->start;
+	double expected = observer->expected_seconds;
+	const void *mark = pool_mark();
 
 	/* An unsettled search runs on, so the bar slows down instead of filling. */
-	if (known(observer->expected_seconds))
-		progress_show(
-			elapsed / fmax(observer->expected_seconds, elapsed + 0.1 * observer->expected_seconds),
-			format("%.0f s: %s", elapsed, activity_of(trial)));
+	if (known(expected))
+		progress_show(elapsed / fmax(expected, elapsed + 0.1 * expected),
+					  format("%.0f s: %s", elapsed, activity_of(trial)));
+	pool_release_to(mark);
 }
 
 static void account(struct observer *observer, const struct trial *trial,

@@ -1,5 +1,7 @@
-/* A bench that passes trials on to another, while it shows progress and reads the devices'
- * counters. */
+/*
+ * A bench that passes trials on to another, while it shows progress and reads the devices'
+ * counters.
+ */
 #pragma once
 
 #include "record/record.h"

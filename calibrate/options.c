@@ -311,8 +311,7 @@ static bool read_words(int argc, char **argv, struct options *options, struct co
 										   NULL, known_options[i].id };
 	optind = 0;
 
-	/* The leading "-" returns operands in place, as id 1, which leaves what follows "--" apart.
-	 */
+	/* The leading "-" returns operands in place, as id 1, which leaves what follows "--" apart. */
 	for (int id; options->action == ACTION_RUN &&
 				 (id = getopt_long(argc, argv, "-:f:o:qt:VX:", long_options, NULL)) != -1;) {
 		const struct known_option *option =

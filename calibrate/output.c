@@ -22,7 +22,8 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Follows symbolic links, but none that another user could have planted, in any part of the path.
+/*
+ * Follows symbolic links, but none that another user could have planted, in any part of the path.
  */
 static bool follow_links(const char **path, int *links, struct error *error)
 {
@@ -83,9 +84,11 @@ bool output_open(struct output *output, const char *path, struct error *error)
 	if (!path || same(path, "-"))
 		return true;
 	*output = (struct output){ .path = path, .fd = -1 };
-	if (!follow_links(&output->path, &links, error))
+	const char *resolved = path;
+	if (!follow_links(&resolved, &links, error))
 		return false;
-	output->exists = stat(output->path, &output->old) == 0;
+	output->path = resolved;
+	output->exists = stat(resolved, &output->old) == 0;
 	if (!output->exists && errno != ENOENT)
 		return cannot_write(output, error);
 

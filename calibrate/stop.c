@@ -32,10 +32,14 @@ static void die_of(int signal_number)
 
 void handle_signals(void)
 {
-	(void)signal(SIGINT, die_of);
-	(void)signal(SIGTERM, die_of);
-	if (signal(SIGHUP, die_of) == SIG_IGN) /* under nohup */
-		(void)signal(SIGHUP, SIG_IGN);
+	struct sigaction fatal = { .sa_handler = die_of };
+	struct sigaction hangup = { 0 };
+
+	sigfillset(&fatal.sa_mask);
+	(void)sigaction(SIGINT, &fatal, NULL);
+	(void)sigaction(SIGTERM, &fatal, NULL);
+	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as under nohup */
+		(void)sigaction(SIGHUP, &fatal, NULL);
 
 	/* These come back as errors, with a cause to report. */
 	(void)signal(SIGPIPE, SIG_IGN);

@@ -38,8 +38,10 @@ void add_command(struct advice *advice, enum danger danger, const char *command)
 	warning->destroys_data = danger == DESTROYS_DATA;
 }
 
-/* The data and the WAL may share a fault, and one in each of hundreds of members would bury the
- * rest. */
+/*
+ * The data and the WAL may share a fault, and one in each of hundreds of members would bury the
+ * rest.
+ */
 static struct warnings without_repeats(struct warnings all)
 {
 	const int most_of_a_kind = 8;

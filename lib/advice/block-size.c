@@ -6,7 +6,8 @@ enum { SMALL_PAGE_BYTES = 4096 };
 static const double CERTAIN_PAGE_RATIO = 1.3;
 static const double CERTAIN_COMMIT_RATIO = 1.25;
 
-/* In published runs, data that was cached, or scanned, ran up to a tenth slower or faster at 4 kB.
+/*
+ * In published runs, data that was cached, or scanned, ran up to a tenth slower or faster at 4 kB.
  */
 static const double CPU_EFFECT = 0.1;
 

@@ -1,7 +1,8 @@
 #include "advice/advice.h"
 #include "base/pool.h"
 
-/* Intervals cover one run's sampling error. Between runs, an unchanged disk varies this much more.
+/*
+ * Intervals cover one run's sampling error. Between runs, an unchanged disk varies this much more.
  */
 static const double RUN_TO_RUN_FACTOR = 1.08;
 

@@ -25,7 +25,8 @@ static double parallelism(const struct facts *facts)
 	return at_least(facts->findings.read_iops_peak) / at_most(facts->findings.read_iops_single);
 }
 
-/* Depth beyond the parallelism is latency for other sessions. It pays only where the knee is later.
+/*
+ * Depth beyond the parallelism is latency for other sessions. It pays only where the knee is later.
  */
 static double useful_depth(const struct facts *facts)
 {
@@ -112,8 +113,10 @@ struct setting maintenance_io_concurrency(const struct facts *facts)
 		format("%s. This lets ANALYZE and recovery use them all.", parallelism_text(facts)));
 }
 
-/* The pool serves every session, so workers beyond the parallelism would only queue ahead of
- * others. */
+/*
+ * The pool serves every session, so workers beyond the parallelism would only queue ahead of
+ * others.
+ */
 static double useful_workers(const struct facts *facts)
 {
 	double wanted = facts->record->intent.workload == WORKLOAD_ANALYTICS ? useful_depth(facts)

@@ -8,7 +8,8 @@ static const double CACHED_COST = 1.5;
 
 static const double cost_steps[] = { 1.5, 2, 4, 8, 16, 0 };
 
-/* What a scattered page costs a bitmap scan, in sequential pages, giving prefetching every chance.
+/*
+ * What a scattered page costs a bitmap scan, in sequential pages, giving prefetching every chance.
  */
 static double bitmap_ratio(const struct facts *facts, double index_ratio)
 {

@@ -126,8 +126,9 @@ static void check_lba_format(const struct site *site, const struct device *devic
 	FOR_EACH(each, device->lba_formats)
 		if (each->in_use > 0)
 			best = current = each;
-	/* Other metadata would change the drive's protection; Linux mounts nothing on larger
-	 * sectors. */
+	/*
+	 * Other metadata would change the drive's protection; Linux mounts nothing on larger sectors.
+	 */
 	FOR_EACH(each, device->lba_formats)
 		if (current && each->rank < best->rank && each->data_bytes <= 4 * KIB &&
 			each->metadata_bytes == current->metadata_bytes)

@@ -4,8 +4,10 @@
 /* No flash is this quick through the block layer; Optane takes about 10 us. */
 static const double LATENCY_FLOOR_US = 6;
 
-/* A flush with power-loss protection is instant. One that empties a cache takes a millisecond or
- * more. */
+/*
+ * A flush with power-loss protection is instant. One that empties a cache takes a millisecond or
+ * more.
+ */
 static const double SLOW_FLUSH_US = 1000;
 
 static const double MAX_OTHER_IO_SHARE = 0.05;

@@ -82,11 +82,11 @@ static inline void close_at_scope_end(const int *fd)
 	}
 
 #define FOR_EACH(item, list)                                                                       \
-	for (__typeof__((list).items[0]) *item = (list).items;                                         \
+	for (__typeof__((list).items[0]) *(item) = (list).items;                                       \
 		 (item) && (item) < (list).items + (list).count; (item)++)
 
 #define FOR_EACH_IN_ARRAY(item, array)                                                             \
-	for (__typeof__(&(array)[0]) item = (array); (item) < (array) + LENGTH(array); (item)++)
+	for (__typeof__ (&(array)[0])(item) = (array); (item) < (array) + LENGTH(array); (item)++)
 
 struct strings {
 	const char **items;

@@ -27,9 +27,19 @@ void *pool_alloc(size_t bytes)
 	return block->data;
 }
 
+const void *pool_mark(void)
+{
+	return blocks;
+}
+
 void pool_release(void)
 {
-	while (blocks) {
+	pool_release_to(NULL);
+}
+
+void pool_release_to(const void *mark)
+{
+	while (blocks != mark) {
 		struct block *next = blocks->next;
 
 		free(blocks);

@@ -14,6 +14,10 @@ void *pool_alloc(size_t bytes);
 /* Frees everything, for programs that make many runs. */
 void pool_release(void);
 
+/* Frees what was allocated since the mark, for work that repeats many times in a run. */
+const void *pool_mark(void);
+void pool_release_to(const void *mark);
+
 /* A copy; NULL stays NULL. */
 char *pool_copy(const char *text);
 

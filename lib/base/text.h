@@ -26,6 +26,7 @@ bool has_string(struct strings list, const char *text);
 int index_of(const char *const *names, const char *name);
 const char *join_names(const char *const *names);
 
-/* Prints printable lines of at most `width` columns, the first after `lead`, others after `indent`.
+/*
+ * Prints printable lines of at most `width` columns, the first after `lead`, others after `indent`.
  */
 void print_wrapped(FILE *out, const char *lead, const char *indent, const char *text, int width);

@@ -31,6 +31,7 @@ static inline size_t queue_buffer_bytes(const struct trial *trial)
 	return (size_t)trial->depth * trial->block_bytes;
 }
 
-/* Runs a direct or filling trial as one job. Returns 0, a negative errno, or -ENODATA if cut short.
+/*
+ * Runs a direct or filling trial as one job. Returns 0, a negative errno, or -ENODATA if cut short.
  */
 int queue_run(struct queue *queue, const struct trial *trial, struct sample *ret_sample);

@@ -187,7 +187,8 @@ static void add_share(struct sample *total, const struct sample *share, unsigned
 	histogram_merge(&total->latency, &share->latency);
 }
 
-/* A job that started late or ended early had the disk to itself, so each counts for its own time.
+/*
+ * A job that started late or ended early had the disk to itself, so each counts for its own time.
  */
 static void sum_shares(const struct team *team, unsigned jobs, struct sample *total)
 {

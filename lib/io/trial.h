@@ -1,4 +1,5 @@
-/* The whole interface between the search and a disk, real or simulated: run a trial, tell the time.
+/*
+ * The whole interface between the search and a disk, real or simulated: run a trial, tell the time.
  */
 #pragma once
 

@@ -117,8 +117,8 @@ struct field {
 		.fields = object##_fields, .object_bytes = sizeof(struct object)                           \
 	}
 
-#define FOR_EACH_FIELD(field, table)                                                               \
-	for (const struct field *field = (table); (field)->key; (field)++)
+#define FOR_EACH_FIELD(each, table)                                                                \
+	for (const struct field *(each) = (table); (each)->key; (each)++)
 
 extern const struct field record_fields[];
 extern const struct field findings_fields[];

@@ -37,7 +37,8 @@ static struct points group_at(struct points points, struct point *first, int key
 	return group;
 }
 
-/* Beside a raw rate stands what the filesystem takes off it; beside any other, its margin of error.
+/*
+ * Beside a raw rate stands what the filesystem takes off it; beside any other, its margin of error.
  */
 static const char *cell_text(struct points all, const struct point *point)
 {

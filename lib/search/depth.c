@@ -93,8 +93,9 @@ struct cell *find_peak(struct probe *probe, struct cell *start, double single)
 		best = climb_depth(probe, wider, single);
 	}
 
-	/* Uneven queues take long to form and to drain, and a draining disk refills its token
-	 * bucket. */
+	/*
+	 * Uneven queues take long to form and to drain, and a draining disk refills its token bucket.
+	 */
 	if (!has_one_queue(best))
 		best->trial.seconds =
 			fmax(best->trial.seconds,

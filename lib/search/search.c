@@ -16,8 +16,10 @@ static const double UNHURRIED_SECONDS = 7;
 /* Measuring everything again is not begun with less than this left. */
 static const double REPEAT_SECONDS = 4;
 
-/* Past the deadline, each finding that is still missing gets one slice; on a slow disk that adds
- * up. */
+/*
+ * Past the deadline, each finding that is still missing gets one slice; on a slow disk that adds
+ * up.
+ */
 static const double WIND_UP_SECONDS = 6;
 
 struct search {
@@ -93,8 +95,10 @@ static struct estimate paired_ratio(struct probe *probe, struct cell *cell, stru
 	return ratio;
 }
 
-/* Under a token bucket a climb would only chase the burst; the depth that drained it for reads will
- * do. */
+/*
+ * Under a token bucket a climb would only chase the burst; the depth that drained it for reads will
+ * do.
+ */
 static struct cell *peak_of(struct search *search, enum pattern pattern, unsigned bytes,
 							unsigned start, double single)
 {
@@ -133,8 +137,10 @@ static struct estimate compare_sizes(struct search *search, struct cell *base, d
 	return ratio;
 }
 
-/* Each pass starts cold, so it has to be long, and even so the ramp of read-ahead costs a few
- * percent. */
+/*
+ * Each pass starts cold, so it has to be long, and even so the ramp of read-ahead costs a few
+ * percent.
+ */
 static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, double pass_seconds)
 {
 	struct cell *cell =
@@ -155,8 +161,7 @@ static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, d
 	return estimate_widen(estimate_scale(cell_estimate(cell), PAGE_BYTES / MIB), 1.08);
 }
 
-/* Neighbouring pages can share a disk or a flash channel, so the peak does not predict the second.
- */
+/* Neighbouring pages can share a channel, so the peak does not predict the rate of prefetching. */
 static void measure_scans(struct search *search)
 {
 	double parallelism = cell_rate(search->watch.peak) / cell_rate(search->watch.single);
@@ -186,8 +191,7 @@ static void sample_large_pages(struct search *search)
 	unsigned in_flight = cell_in_flight(search->watch.peak);
 
 	for (unsigned bytes = 2 * PAGE_BYTES; bytes <= LAYOUT_PIECE_BYTES; bytes *= 2) {
-		/* Larger requests need no more bytes in flight, unless the queue is short anyway.
-		 */
+		/* Larger requests need no more bytes in flight, unless the queue is short anyway. */
 		in_flight /= in_flight > 64 ? 2 : 1;
 		probe_take(probe, probe_cell(probe, PATTERN_RANDREAD, bytes, in_flight));
 	}
@@ -230,6 +234,25 @@ static bool review(struct search *search)
 	if (probe_before(&search->probe, search->probe.deadline - REPEAT_SECONDS))
 		watch_sustain(&search->probe, &search->watch, search->stream);
 	return true;
+}
+
+static void review_and_repeat(struct search *search)
+{
+	if (review(search) && probe_before(&search->probe, search->probe.deadline - REPEAT_SECONDS))
+		measure_details(search);
+}
+
+/* In stretches, so that a drop leaves time to measure again. */
+static void watch_to_the_end(struct search *search)
+{
+	struct probe *probe = &search->probe;
+
+	search->watch.spends_all_time = true;
+	while (probe_before(probe, INFINITY)) {
+		if (!has_token_bucket(&search->watch) || is_noisy(&search->watch))
+			watch_hold(probe, &search->watch, fmax((probe->deadline - probe_now(probe)) / 4, 1));
+		review_and_repeat(search);
+	}
 }
 
 static void check_cache(struct search *search, bool rotational)
@@ -341,9 +364,9 @@ bool search_run(struct bench *bench, const struct search_plan *plan,
 		review(&search);
 	measure_details(&search);
 
-	search.watch.spends_all_time = known(plan->seconds);
-	if (review(&search) && probe_before(probe, probe->deadline - REPEAT_SECONDS))
-		measure_details(&search);
+	review_and_repeat(&search);
+	if (known(plan->seconds))
+		watch_to_the_end(&search);
 
 	if (probe->failed)
 		return false;

@@ -103,8 +103,7 @@ struct estimate series_estimate(struct series series)
 		previous = deviation;
 	}
 
-	/* Batches of a reading or two are still alike; a sample understates that by about 1 /
-	 * count. */
+	/* Batches of a reading or two are still alike; a sample understates that by about 1 / count. */
 	double correlation = batches > 3 ? clamp(products / squares + 1 / (double)batches, 0, 0.5) : 0;
 	double error = sqrt(squares * (1 + correlation) / (1 - correlation)) / (double)batches;
 	double margin = exp(hypot(student_t[batches + 1] * error, RESOLUTION));
@@ -158,7 +157,8 @@ static struct trend trend_of_levels(struct series series, size_t count, double f
 	return trend;
 }
 
-/* Short blocks show brief moves, long ones small moves among scattered readings: so each is tried.
+/*
+ * Short blocks show brief moves, long ones small moves among scattered readings: so each is tried.
  */
 struct trend series_trend(struct series series, struct sensitivity sensitivity)
 {

@@ -182,7 +182,8 @@ static bool explain(struct probe *probe, struct watch *watch, size_t unbroken, b
 	return false;
 }
 
-/* With a bucket, the one fair check is another long hold. Returns true if credit ran out as well.
+/*
+ * With a bucket, the one fair check is another long hold. Returns true if credit ran out as well.
  */
 static bool review_bucket(struct probe *probe, struct watch *watch)
 {
@@ -233,8 +234,6 @@ bool watch_review(struct probe *probe, struct watch *watch, bool suspect)
 {
 	bool burst = false;
 
-	if (watch->spends_all_time && (is_noisy(watch) || !has_token_bucket(watch)))
-		watch_hold(probe, watch, INFINITY);
 	if (!is_noisy(watch) && has_token_bucket(watch))
 		burst = review_bucket(probe, watch);
 	else if (!is_noisy(watch) && (suspect || has_moved(watch)))

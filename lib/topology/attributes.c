@@ -106,5 +106,10 @@ struct counters parse_counters(const char *text)
 /* Not through libudev, which would give the value that it read first. */
 struct counters device_counters(const struct device *device)
 {
-	return parse_counters(read_text("/sys/dev/block/%s/stat", text_or(device->number, "")));
+	const void *mark = pool_mark();
+	struct counters counters =
+		parse_counters(read_text("/sys/dev/block/%s/stat", text_or(device->number, "")));
+
+	pool_release_to(mark);
+	return counters;
 }

@@ -45,8 +45,8 @@ def test_other_io_withholds_the_advice(modelled, needs):
     needs("fio")
     disk = modelled("flash-4k")
     with subprocess.Popen(["fio", "--name=other", f"--filename={disk.path}/other", "--size=8M",
-                           "--rw=randwrite", "--bs=8k", "--direct=1", "--time_based", "--runtime=60",
-                           "--thread"], stdout=subprocess.DEVNULL) as other:
+                           "--rw=randwrite", "--bs=8k", "--direct=1", "--time_based",
+                           "--runtime=60", "--thread"], stdout=subprocess.DEVNULL) as other:
         while not (disk.path / "other").exists():
             time.sleep(0.05)
         found = program.record(*LARGE, "--time=3", disk.path)

@@ -34,7 +34,7 @@ static double now_us(void)
 {
 	struct timespec ts;
 	clock_gettime(CLOCK_MONOTONIC, &ts);
-	return ts.tv_sec * 1e6 + ts.tv_nsec / 1e3;
+	return (double)ts.tv_sec * 1e6 + (double)ts.tv_nsec / 1e3;
 }
 
 /* The model is off until the arm file exists, so that mkfs and data loading are quick. */
@@ -91,7 +91,7 @@ static struct stat attributes(fuse_ino_t ino)
 {
 	if (ino == DISK_INODE)
 		return (struct stat){
-			.st_ino = ino, .st_mode = S_IFREG | 0600, .st_nlink = 1, .st_size = disk_bytes
+			.st_ino = ino, .st_mode = S_IFREG | 0600, .st_nlink = 1, .st_size = (off_t)disk_bytes
 		};
 	return (struct stat){ .st_ino = ino, .st_mode = S_IFDIR | 0700, .st_nlink = 2 };
 }
@@ -131,7 +131,9 @@ static void on_open(fuse_req_t req, fuse_ino_t ino, struct fuse_file_info *fi)
 
 static size_t within_disk(off_t offset, size_t size)
 {
-	return (size_t)offset >= disk_bytes ? 0 : fmin(size, disk_bytes - offset);
+	size_t left = (size_t)offset < disk_bytes ? disk_bytes - offset : 0;
+
+	return size < left ? size : left;
 }
 
 static void on_read(fuse_req_t req, fuse_ino_t ino, size_t size, off_t offset,
@@ -165,7 +167,7 @@ static void serve(struct fuse_session *session)
 		if (got > 0) {
 			fuse_session_process_buf(session, &buf);
 		} else if (got == -EAGAIN || got == -EINTR) {
-			long ns = waiting.count ? fmax(0, waiting.items[0].due - now_us()) * 1e3 : 1e9;
+			long ns = (long)(waiting.count ? fmax(0, waiting.items[0].due - now_us()) * 1e3 : 1e9);
 			ppoll(&fd, 1, &(struct timespec){ ns / 1000000000, ns % 1000000000 }, NULL);
 		} else {
 			break;
@@ -194,7 +196,7 @@ int main(int argc, char **argv)
 			fprintf(stderr, "modeldisk: unknown parameter: %s\n", argv[i]);
 			return 2;
 		}
-	disk_bytes = model.size_gib * (1 << 30);
+	disk_bytes = (size_t)(model.size_gib * (1 << 30));
 	data = mmap(NULL, disk_bytes, PROT_READ | PROT_WRITE,
 				MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	if (data == MAP_FAILED) {
