@@ -11,12 +11,12 @@
 static const char *const ALLOW_HINT =
 	"Measuring would multiply its latency. Stop it, use --load, or accept that with --allow-busy.";
 
-static double bytes_moved(struct device_list leaves)
+static double bytes_moved(struct device_list disks)
 {
-	double bytes = 0;
+	double bytes = disks.count > 0 ? 0 : UNKNOWN;
 
-	FOR_EACH(leaf, leaves) {
-		struct counters counters = device_counters(*leaf);
+	FOR_EACH(disk, disks) {
+		struct counters counters = device_counters(*disk);
 
 		bytes += counters.read_bytes + counters.written_bytes;
 	}
@@ -24,20 +24,23 @@ static double bytes_moved(struct device_list leaves)
 }
 
 /*
- * In each of a few moments, so that one journal commit does not count. No counters prove nothing.
+ * In each of a few moments, so that one journal commit does not count. ZFS and NFS cannot tell us.
  */
-static bool is_busy(const struct volume *volume)
+static bool check_idle(const struct volume *volume, const char *server, struct error *error)
 {
-	struct device_list leaves = volume_leaves(volume);
+	struct device_list disks = volume_disks(volume);
 
 	for (int moment = 0; moment < 3; moment++) {
-		double before = bytes_moved(leaves);
+		double before = bytes_moved(disks);
 
 		sleep_seconds(0.1);
-		if (!(bytes_moved(leaves) > before))
-			return false;
+		if (volume_is_in_memory(volume) || bytes_moved(disks) == before)
+			return true;
 	}
-	return true;
+	return fail_with_hint(
+		error, ALLOW_HINT,
+		"the storage under \"%s\" %s busy, and holds the running PostgreSQL server of \"%s\"",
+		volume->measured, known(bytes_moved(disks)) ? "is" : "may be", server);
 }
 
 /* Another user's data directory may be closed to us, while its parent is not. */
@@ -65,10 +68,7 @@ bool refuse_live_server(const struct volume *volume, struct error *error)
 	FOR_EACH(server, servers)
 		if (shares_device(server->directory, volume) ||
 			shares_device(format("%s/pg_wal", server->directory), volume))
-			return !is_busy(volume) || fail_with_hint(error, ALLOW_HINT,
-													  "the disk under \"%s\" is busy, and holds "
-													  "the running PostgreSQL server of \"%s\"",
-													  volume->measured, server->directory);
+			return check_idle(volume, server->directory, error);
 	return true;
 }
 

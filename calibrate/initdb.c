@@ -62,8 +62,11 @@ static bool check_target(const char *path, const struct options *options, const 
  */
 static bool moves_cluster(const char *word)
 {
-	return starts_with(word, "-D") || starts_with(word, "-X") || starts_with(word, "--pg") ||
-		   starts_with(word, "--wald");
+	static const char switches[] = "dgknNsSW"; /* which can be bundled before another letter */
+
+	if (word[0] == '-' && strspn(word + 1 + strspn(word + 1, switches), "DX") > 0)
+		return true;
+	return starts_with(word, "--pg") || starts_with(word, "--wald");
 }
 
 /* With --show, initdb reads its options and stops. */

@@ -56,9 +56,11 @@ static bool open_outputs(struct session *session)
 	if (!output_open(result, options->output, error) ||
 		(options->save && !output_open(&session->saved, options->save, error)))
 		return false;
-	if (!is_record && (output_is(result, options->save) || output_is(result, options->load) ||
-					   output_is(result, options->compare)))
+	if (!is_record && (output_is(result, options->save) || output_is(result, options->load)))
 		return fail(error, "the output would overwrite the record \"%s\"", options->output);
+	if (output_is(&session->saved, options->compare) || output_is(result, options->compare))
+		return fail(error, "this run would overwrite \"%s\", which it is compared with",
+					options->compare);
 	if (session->saved.kind == OUTPUT_STREAM && result->kind == OUTPUT_STREAM &&
 		session->saved.fd == result->fd)
 		return fail_with_hint(error, "Use --format=json.",
@@ -66,13 +68,30 @@ static bool open_outputs(struct session *session)
 	return true;
 }
 
+/*
+ * A record from one volume may serve another of its kind, but the WAL has to fit where it will be.
+ */
 static bool load_input(struct session *session)
 {
 	const struct options *options = &session->options;
-	struct volume unused;
+	const char *wal_directory = text_or(options->wal_directory, options->directory);
+	struct record *record = &session->record;
+	struct volume here = { 0 };
 
-	return load_record(options->load, &session->record, &session->error) &&
-		   (!options->directory || volume_probe(options->directory, &unused, &session->error));
+	if (!load_record(options->load, record, &session->error) ||
+		(options->directory && !volume_probe(options->directory, &here, &session->error)) ||
+		(options->wal_directory && !volume_probe(options->wal_directory, &here, &session->error)))
+		return false;
+
+	struct filesystem *saved = record->wal ? &record->wal->filesystem : &record->data.filesystem;
+	if (wal_directory && (options->wal_directory || !record->wal) &&
+		here.filesystem.size_bytes < saved->size_bytes) {
+		log_info("\"%s\" is on a smaller volume than the record's; the WAL is sized for it",
+				 wal_directory);
+		saved->size_bytes = here.filesystem.size_bytes;
+		saved->free_bytes = here.filesystem.free_bytes;
+	}
+	return true;
 }
 
 /* Whatever can be refused is refused before any time is spent. */

@@ -9,7 +9,7 @@ enum { LIGHT_LOAD_DEPTH = 8, MIN_READS_FOR_LATENCY = 10 };
 
 struct watched {
 	struct device *device;
-	bool is_leaf;
+	bool is_disk;
 	struct counters at_start;
 	struct counters before;
 	double light_reads;
@@ -71,7 +71,7 @@ static void account(struct observer *observer, const struct trial *trial,
 	FOR_EACH(each, observer->devices) {
 		struct counters after = device_counters(each->device);
 
-		if (each->is_leaf) {
+		if (each->is_disk) {
 			read += after.read_bytes - each->before.read_bytes;
 			written += after.written_bytes - each->before.written_bytes;
 		}
@@ -115,11 +115,20 @@ static double now(struct bench *bench)
 	return inner->now(inner);
 }
 
+static bool is_among(struct device_list devices, const struct device *device)
+{
+	FOR_EACH(each, devices)
+		if (*each == device)
+			return true;
+	return false;
+}
+
 struct observer *observer_new(struct bench *inner, const struct volume *volume,
 							  double expected_seconds)
 {
 	struct observer *observer = pool_alloc(sizeof *observer);
 	struct device_list devices = volume_devices(volume);
+	struct device_list disks = volume_disks(volume);
 
 	*observer = (struct observer){ .bench = *inner,
 								   .inner = inner,
@@ -130,7 +139,7 @@ struct observer *observer_new(struct bench *inner, const struct volume *volume,
 	FOR_EACH(device, devices) {
 		observer->rebuilds_reads |= (*device)->missing_disks > 0;
 		APPEND(observer->devices, (struct watched){ .device = *device,
-													.is_leaf = (*device)->members.count == 0,
+													.is_disk = is_among(disks, *device),
 													.at_start = device_counters(*device) });
 	}
 	return observer;
@@ -148,7 +157,7 @@ void observer_finish(struct observer *observer, struct run *run)
 	progress_clear();
 	FOR_EACH(each, observer->devices) {
 		/* With queue/iostats off, they stand still through our synced writes too. */
-		counters_work |= each->is_leaf &&
+		counters_work |= each->is_disk &&
 						 device_counters(each->device).written_bytes > each->at_start.written_bytes;
 		if (each->light_reads >= MIN_READS_FOR_LATENCY && each->light_seconds > 0)
 			each->device->read_latency_us = 1e6 * each->light_seconds / each->light_reads;

@@ -330,7 +330,7 @@ static bool read_words(int argc, char **argv, struct options *options, struct co
 			return false;
 	}
 	for (int i = optind; i < argc; i++)
-		if (options->initdb && line->operands.count > 0)
+		if (options->initdb)
 			APPEND(options->initdb_options, argv[i]);
 		else
 			APPEND(line->operands, argv[i]);

@@ -30,12 +30,14 @@ static bool follow_links(const char **path, int *links, struct error *error)
 	const char *parent = parent_of(*path);
 	char target[PATH_MAX] = "";
 	struct stat link;
+	bool is_top = strcmp(parent, *path) == 0;
 
-	if (!same(parent, *path) && !follow_links(&parent, links, error))
+	if (!is_top && !follow_links(&parent, links, error))
 		return false;
-	const char *here = format("%s/%s", same(parent, "/") ? "" : parent, name_of(*path));
+	const char *here = format("%s/%s", strcmp(parent, "/") == 0 ? "" : parent, name_of(*path));
 	if (lstat(here, &link) != 0 || !S_ISLNK(link.st_mode) || starts_with(here, "/proc/")) {
-		*path = same(parent, *path) || same(parent, ".") ? *path : here;
+		if (!is_top && strcmp(parent, ".") != 0)
+			*path = here;
 		return true;
 	}
 	if (link.st_uid != geteuid() && link.st_uid != 0)
@@ -84,11 +86,9 @@ bool output_open(struct output *output, const char *path, struct error *error)
 	if (!path || same(path, "-"))
 		return true;
 	*output = (struct output){ .path = path, .fd = -1 };
-	const char *resolved = path;
-	if (!follow_links(&resolved, &links, error))
+	if (!follow_links(&output->path, &links, error))
 		return false;
-	output->path = resolved;
-	output->exists = stat(resolved, &output->old) == 0;
+	output->exists = stat(output->path, &output->old) == 0;
 	if (!output->exists && errno != ENOENT)
 		return cannot_write(output, error);
 

@@ -7,8 +7,9 @@ struct setting {
 	const char *name;
 	const char *value; /* NULL if it is withheld */
 	const char *reason;
-	const char *evidence; /* the measurement, in a few words */
-	const char *current;  /* in an existing cluster */
+	const char *evidence;      /* the measurement, in a few words */
+	const char *current;       /* in an existing cluster */
+	const char *right_default; /* if it is withheld because the default is best */
 	double needs_restart;
 	struct strings alternatives; /* lines for the user to choose from */
 };

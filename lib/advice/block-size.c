@@ -1,8 +1,6 @@
 /* BLCKSZ and XLOG_BLCKSZ. Either needs a custom build, so only a large, certain gain will do. */
 #include "advice/rules.h"
 
-enum { SMALL_PAGE_BYTES = 4096 };
-
 static const double CERTAIN_PAGE_RATIO = 1.3;
 static const double CERTAIN_COMMIT_RATIO = 1.25;
 
@@ -74,14 +72,18 @@ static void advise_wal_page(const struct facts *facts, struct advice *advice)
 		text_or(facts->wal_doubt, has_warning(advice, "noisy") ? facts->ratio_doubt : NULL);
 	int best = -1;
 
+	if (!doubt && !known(ratios[0].value))
+		doubt = "Commits could not be compared.";
+
 	/* Of sizes that commit about as fast, the smallest writes least. */
 	for (int i = 0; i < WAL_CANDIDATES && !doubt; i++)
 		if (ratios[i].low >= CERTAIN_COMMIT_RATIO &&
 			(best < 0 || ratios[i].low > ratios[best].high))
 			best = i;
 	if (best < 0) {
-		advice->xlog_blcksz_reason = doubt ? format("Left as it is. %s", doubt)
-										   : "No other size commits clearly faster than 8 kB.";
+		advice->xlog_blcksz_reason =
+			doubt ? format("Left as it is. %s", doubt)
+				  : "Left as it is. No size commits clearly faster than 8 kB.";
 		return;
 	}
 	advice->xlog_blcksz = wal_candidate_bytes[best];

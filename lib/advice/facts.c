@@ -100,7 +100,10 @@ struct facts gather_facts(const struct record *record, const struct advice *advi
 		facts.doubt = "The record has no read rates.";
 	facts.peak_doubt = text_or(facts.doubt, first_doubt(advice, PEAKS));
 	facts.ratio_doubt = text_or(facts.doubt, first_doubt(advice, RATIOS));
+	facts.place_doubt = doubt_of_volume(record, wal_volume(record));
 	facts.wal_doubt =
-		text_or(doubt_of_volume(record, wal_volume(record)), first_doubt(advice, PEAKS));
+		text_or(facts.place_doubt, volumes_share_device(&record->data, wal_volume(record))
+									   ? first_doubt(advice, PEAKS)
+									   : NULL);
 	return facts;
 }

@@ -183,8 +183,8 @@ static const char *note_privileges(const struct facts *facts)
 			return "Run as root, --topology would also list the NVMe drives' LBA formats, and say "
 				   "whether another is faster.";
 	if (devices.count > 0 && devices.items[0]->node_readable == 0)
-		return "The device node could not be opened. As root, --topology would add only the "
-			   "superblock's own type and unit.";
+		return "The device node could not be opened, which usually takes root. It would add only "
+			   "the superblock's own type and unit.";
 	return NULL;
 }
 

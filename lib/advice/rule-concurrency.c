@@ -2,7 +2,6 @@
 #include "advice/rules.h"
 
 enum {
-	ASYNC_MAJOR = 18,
 	ASYNC_DEFAULT_CONCURRENCY = 16,
 	OLD_DEFAULT_MAINTENANCE = 10,
 	DEFAULT_WORKERS = 3,
@@ -15,6 +14,9 @@ static const double worker_steps[] = { 3, 4, 6, 8, 12, 16, 24, 32, 0 };
 
 /* A step is a factor of 2 wide, so aiming this high keeps the rounded depth above its target. */
 static const double ROUNDING_ALLOWANCE = 1.3;
+
+/* Below this, more reads in flight gain too little to notice. */
+static const double LEAST_PARALLELISM = 1.5;
 
 /* The CPU that a worker spends on one buffered read. */
 static const double WORKER_READ_SECONDS = 10e-6;
@@ -55,14 +57,21 @@ static struct setting depth_setting(const struct facts *facts, double depth, con
 
 static const char *parallelism_text(const struct facts *facts)
 {
+	if (parallelism(facts) < LEAST_PARALLELISM)
+		return "The disk serves one read at a time";
 	return format("The disk serves about %s reads at once",
-				  show_count(round_significant(fmax(parallelism(facts), 1), 2)));
+				  show_count(round_significant(parallelism(facts), 2)));
 }
 
-static struct setting default_suffices(const struct facts *facts)
+static struct setting default_suffices(const struct facts *facts, double default_value)
 {
-	return withhold(
-		format("The default is right. %s, which it already allows.", parallelism_text(facts)));
+	struct setting setting = depth_setting(
+		facts, default_value,
+		format("The default is right. %s, which it allows.", parallelism_text(facts)));
+
+	setting.right_default = known(facts->major) ? setting.value : NULL;
+	setting.value = NULL;
+	return setting;
 }
 
 static double async_limit(const struct facts *facts, double depth)
@@ -78,8 +87,9 @@ struct setting effective_io_concurrency(const struct facts *facts)
 	double loss = prefetch_loss(&facts->findings, at_most, at_least);
 	bool may_be_old = !(facts->major >= ASYNC_MAJOR);
 
-	if (parallelism(facts) < 1.5 || (!may_be_old && depth <= ASYNC_DEFAULT_CONCURRENCY))
-		return default_suffices(facts);
+	if (parallelism(facts) < LEAST_PARALLELISM ||
+		(!may_be_old && depth <= ASYNC_DEFAULT_CONCURRENCY))
+		return default_suffices(facts, may_be_old ? 1 : ASYNC_DEFAULT_CONCURRENCY);
 	if (!known(facts->major) && depth < ASYNC_DEFAULT_CONCURRENCY)
 		return withhold("The best value differs between versions: name yours with --pg-version.");
 	if (may_be_old && !(loss <= MAX_PREFETCH_LOSS)) {
@@ -104,10 +114,11 @@ struct setting maintenance_io_concurrency(const struct facts *facts)
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
 	double depth = async_limit(facts, useful_depth(facts));
+	double usual =
+		facts->major >= ASYNC_MAJOR ? ASYNC_DEFAULT_CONCURRENCY : OLD_DEFAULT_MAINTENANCE;
 
-	if (depth <=
-		(facts->major >= ASYNC_MAJOR ? ASYNC_DEFAULT_CONCURRENCY : OLD_DEFAULT_MAINTENANCE))
-		return default_suffices(facts);
+	if (depth <= usual)
+		return default_suffices(facts, usual);
 	return depth_setting(
 		facts, depth,
 		format("%s. This lets ANALYZE and recovery use them all.", parallelism_text(facts)));
@@ -140,7 +151,7 @@ static struct setting worker_setting(const struct facts *facts, const char *name
 	double harmless =
 		nearest_step(fmax(0.9 * facts->record->machine.cpus, DEFAULT_WORKERS + 1), worker_steps);
 	double workers = facts->data >= DATA_LARGER ? cold : fmin(cold, harmless);
-	struct setting setting = default_suffices(facts);
+	struct setting setting = default_suffices(facts, default_workers);
 
 	if (workers > default_workers)
 		setting = depth_setting(
@@ -148,11 +159,11 @@ static struct setting worker_setting(const struct facts *facts, const char *name
 			format("%s, and each worker makes one, so the default of %g would hold scans back.",
 				   parallelism_text(facts), default_workers));
 	else if (cold > default_workers)
-		setting.reason = format("%s, and each worker makes one.", parallelism_text(facts));
+		setting = withhold(format("%s, and each worker makes one.", parallelism_text(facts)));
 	if (cold > fmax(workers, default_workers)) {
-		setting.reason =
-			format("%s But more workers than CPUs make scans of cached data up to 3 times slower.",
-				   setting.reason);
+		setting.reason = format("%s This stops short of that, because many more workers than CPUs "
+								"make scans of cached data up to 3 times slower.",
+								setting.reason);
 		APPEND(setting.alternatives,
 			   format("%s = %.0f  # if the data is larger than memory", name, cold));
 	}

@@ -17,7 +17,7 @@ static double bitmap_ratio(const struct facts *facts, double index_ratio)
 						at_most(facts->findings.read_iops_peak);
 	bool harmful = prefetch_loss(&facts->findings, at_least, at_most) > MAX_PREFETCH_LOSS;
 
-	return facts->major < 18 && harmful ? index_ratio : prefetched;
+	return facts->major < ASYNC_MAJOR && harmful ? index_ratio : prefetched;
 }
 
 /*
@@ -73,5 +73,7 @@ struct setting random_page_cost(const struct facts *facts)
 	}
 	if (cost != DEFAULT_COST)
 		setting.value = format("%g", cost);
+	else if (facts->data != DATA_UNKNOWN)
+		setting.right_default = format("%g", cost);
 	return setting;
 }

@@ -3,6 +3,7 @@
 
 static const double SLOW_WAL_MIB_PER_S = 40;
 static const double DEFAULT_WAL_BYTES = GIB;
+static const double LEAST_WAL_BYTES = 128 * MIB; /* above the default min_wal_size */
 
 /* The limit is soft: slots and stalled archiving pass it. So most of the volume stays free. */
 static const double MAX_SHARE_OF_VOLUME = 1.0 / 8;
@@ -36,10 +37,9 @@ struct setting wal_file_reuse(const struct facts *facts)
 {
 	const struct filesystem *filesystem = &wal_volume(facts->record)->filesystem;
 
-	if (facts->wal_doubt)
-		return withhold(facts->wal_doubt);
-	if (!same(filesystem->type, "zfs") &&
-		(!same(filesystem->type, "btrfs") || filesystem_option(filesystem, "nodatacow")))
+	if (facts->place_doubt)
+		return withhold(facts->place_doubt);
+	if (!filesystem_copies_on_write(filesystem))
 		return withhold("Off suits only copy-on-write filesystems.");
 	return (struct setting){
 		.value = "off",
@@ -58,10 +58,16 @@ struct setting max_wal_size(const struct facts *facts)
 	double room = fmin(MAX_SHARE_OF_VOLUME * filesystem->size_bytes,
 					   MAX_SHARE_OF_FREE_SPACE * filesystem->free_bytes);
 
-	if (facts->wal_doubt || !(room > 0))
-		return withhold(text_or(facts->wal_doubt, "The volume's size is unknown."));
+	if (facts->place_doubt || !(room > 0))
+		return withhold(text_or(facts->place_doubt, "The volume's size is unknown."));
 
-	double bytes = clamp(exp2(floor(log2(room))), 64 * MIB, wanted[facts->record->intent.workload]);
+	double bytes =
+		clamp(exp2(floor(log2(room))), LEAST_WAL_BYTES, wanted[facts->record->intent.workload]);
+	double current = parse_number(current_value(facts->record, "max_wal_size")) * MIB;
+
+	/* A running cluster's WAL already has its space. */
+	if (current >= bytes)
+		return withhold("It is already as large as the volume and the workload call for.");
 	if (bytes <= DEFAULT_WAL_BYTES && filesystem->free_bytes >= 2 * DEFAULT_WAL_BYTES)
 		return withhold(format("With %s free, the volume has room for no more than the default.",
 							   show_bytes(filesystem->free_bytes)));

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/units.h"
 
+enum { ASYNC_MAJOR = 18 }; /* the first version with asynchronous reads */
+
 /* The record, as the rules see it. */
 struct facts {
 	const struct record *record;
@@ -14,7 +16,8 @@ struct facts {
 	const char *doubt;       /* any of them */
 	const char *peak_doubt;  /* peak rates */
 	const char *ratio_doubt; /* one page size against another */
-	const char *wal_doubt;
+	const char *wal_doubt;   /* commit rates */
+	const char *place_doubt; /* even what the WAL's filesystem is */
 
 	enum { DATA_UNKNOWN, DATA_CACHED, DATA_LARGER, DATA_FAR_LARGER } data;
 	double major; /* UNKNOWN unless it is a version that we know */
@@ -36,6 +39,9 @@ void add_warning(struct advice *advice, const char *id, const char *hint, const 
 /* Gives the latest warning a command that fixes it. */
 enum danger { KEEPS_DATA, DESTROYS_DATA };
 void add_command(struct advice *advice, enum danger danger, const char *command);
+
+/* In an existing cluster; else NULL. */
+const char *current_value(const struct record *record, const char *name);
 
 /* A rule for one setting: `value` stays NULL to withhold it, and `reason` says why either way. */
 typedef struct setting setting_rule(const struct facts *facts);

@@ -10,6 +10,7 @@ static const struct known_setting {
 	int first_major;
 	int last_major;
 	bool needs_restart;
+	const char *unit; /* in which the server shows it */
 	setting_rule *rule;
 	const char *without_rule; /* why it is left alone */
 } known_settings[] = {
@@ -22,7 +23,7 @@ static const struct known_setting {
 	{ "wal_compression", ALL, .rule = wal_compression },
 	{ "wal_init_zero", ALL, .rule = wal_file_reuse },
 	{ "wal_recycle", ALL, .rule = wal_file_reuse },
-	{ "max_wal_size", ALL, .rule = max_wal_size },
+	{ "max_wal_size", ALL, .unit = "MB", .rule = max_wal_size },
 	{ "io_method", 18, NEWEST_MAJOR,
 	  .without_rule = "The default is right: on the modelled disks, sync and io_uring each lost "
 					  "more than they gained." },
@@ -54,6 +55,24 @@ static struct setting apply(const struct facts *facts, const struct known_settin
 	return known_setting->rule ? known_setting->rule(facts) : withhold(known_setting->without_rule);
 }
 
+const char *current_value(const struct record *record, const char *name)
+{
+	FOR_EACH(current, record->current)
+		if (same(current->name, name))
+			return current->value;
+	return NULL;
+}
+
+/* Leaving a setting alone restores no default in a cluster that has changed it. */
+static void compare_with_cluster(struct setting *setting, const char *current, const char *unit)
+{
+	if (!current)
+		return;
+	setting->current = format("%s%s", current, text_or(unit, ""));
+	if (!setting->value && setting->right_default && !same(current, setting->right_default))
+		setting->value = setting->right_default;
+}
+
 void advise_settings(const struct facts *facts, struct advice *advice)
 {
 	FOR_EACH_IN_ARRAY(each, known_settings) {
@@ -63,9 +82,7 @@ void advise_settings(const struct facts *facts, struct advice *advice)
 
 		setting.name = each->name;
 		setting.needs_restart = each->needs_restart;
-		FOR_EACH(current, facts->record->current)
-			if (same(current->name, each->name))
-				setting.current = current->value;
+		compare_with_cluster(&setting, current_value(facts->record, each->name), each->unit);
 		if (setting.value)
 			APPEND(advice->settings, setting);
 		else

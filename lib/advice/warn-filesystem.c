@@ -59,7 +59,7 @@ static void check_copy_on_write(const struct site *site)
 {
 	const struct filesystem *filesystem = site->filesystem;
 
-	if (same(filesystem->type, "btrfs") && !filesystem_option(filesystem, "nodatacow")) {
+	if (same(filesystem->type, "btrfs") && filesystem_copies_on_write(filesystem)) {
 		add_warning(site->advice, "copy-on-write",
 					"Prefer XFS or ext4, or turn copying off on the empty directory, which also "
 					"turns off btrfs's checksums there.",

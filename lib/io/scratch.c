@@ -102,7 +102,11 @@ bool scratch_create(struct scratch *scratch, const char *directory, uint64_t lea
 
 bool scratch_set_direct(const struct scratch *scratch, bool direct)
 {
-	return fcntl(scratch->fd, F_SETFL, O_NOATIME | (direct ? O_DIRECT : 0)) == 0;
+	int flags = direct ? O_DIRECT : 0;
+
+	/* O_NOATIME saves a little CPU, but is refused where the mount maps us to another owner. */
+	return fcntl(scratch->fd, F_SETFL, flags | O_NOATIME) == 0 ||
+		   fcntl(scratch->fd, F_SETFL, flags) == 0;
 }
 
 unsigned scratch_direct_alignment(const struct scratch *scratch, unsigned assumed)

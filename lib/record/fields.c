@@ -83,6 +83,7 @@ static const struct field filesystem_fields[] = {
 	SCALAR_FIELD(filesystem, block_bytes, NUMBER),
 	SCALAR_FIELD(filesystem, size_bytes, NUMBER),
 	SCALAR_FIELD(filesystem, free_bytes, NUMBER),
+	SCALAR_FIELD(filesystem, in_place, FLAG),
 	SCALAR_FIELD(filesystem, stripe_unit_bytes, NUMBER),
 	SCALAR_FIELD(filesystem, stripe_width_bytes, NUMBER),
 	{ 0 },

@@ -93,9 +93,8 @@ static void print_settings(const struct page *page)
 	FOR_EACH(setting, *settings) {
 		fputc('\n', page->out);
 		comment(page, "", 0,
-				format("%s%s%s", setting->reason,
-					   setting->current ? format(" It is now %s.", setting->current) : "",
-					   setting->needs_restart > 0 ? " This needs a restart." : ""));
+				format("%s%s", setting->reason,
+					   setting->current ? format(" It is now %s.", setting->current) : ""));
 		fprintf(page->out, "%s%s%s%s%s  %s %s\n", dialect->before_name, setting->name,
 				dialect->before_value, setting->value, dialect->after_value, dialect->comment,
 				printable(setting->evidence));
@@ -119,7 +118,7 @@ static void print_withheld(const struct page *page)
 			print_alternatives(page, setting);
 		}
 	fputc('\n', page->out);
-	comment(page, "", 0, "Also left alone:");
+	comment(page, "", 0, "Left alone:");
 	FOR_EACH(line, lines)
 		comment(page, "- ", 2, format("%s: %s", line->label, line->text));
 }

@@ -5,6 +5,7 @@
 #include "search/estimate.h"
 
 enum { PAGE_BYTES = 8192 }; /* PostgreSQL's default, which every other size is compared with */
+enum { SMALL_PAGE_BYTES = 4096 };
 
 struct latency {
 	double p50;

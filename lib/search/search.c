@@ -8,7 +8,7 @@
 #include "search/depth.h"
 #include "search/steadiness.h"
 
-enum { SMALL_PAGE_BYTES = 4096, FIRST_DEPTH = 4, PIECES_PER_CHANNEL = 800, MAX_STREAM_DEPTH = 16 };
+enum { FIRST_DEPTH = 4, PIECES_PER_CHANNEL = 800, MAX_STREAM_DEPTH = 16 };
 
 /* What a search takes on a slow, steady disk. With less, everything is scaled down. */
 static const double UNHURRIED_SECONDS = 7;

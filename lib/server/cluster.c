@@ -15,18 +15,30 @@ double cluster_major(const char *directory)
 	return major > 0 && major < 1000 ? floor(major) : UNKNOWN;
 }
 
-/* Debian keeps it in /etc, and names it on the command line that postmaster.opts records. */
+/* Debian keeps it in /etc, under the cluster's name. */
+static const char *find_in_etc(const char *directory)
+{
+	const char *folder = format("/etc/postgresql/%g", cluster_major(directory));
+	const char *line = format("\ndata_directory = '%s'", text_or(real_path(directory), directory));
+	struct strings names = list_directory(folder);
+
+	FOR_EACH(name, names)
+		if (contains(read_text("%s/%s/postgresql.conf", folder, *name), line))
+			return format("%s/%s/postgresql.conf", folder, *name);
+	return NULL;
+}
+
+/* postmaster.opts records the last command line. */
 static const char *find_configuration(const char *directory)
 {
 	static const char option[] = "config_file=";
 	struct strings words = split(read_text("%s/postmaster.opts", directory), "\"");
-	const char *debian = format("/etc/postgresql/%g/%s/postgresql.conf", cluster_major(directory),
-								name_of(directory));
 
 	FOR_EACH(word, words)
 		if (contains(*word, option))
 			return strstr(*word, option) + strlen(option);
-	return access(format("%s/postgresql.conf", directory), F_OK) != 0 ? debian : NULL;
+	return access(format("%s/postgresql.conf", directory), F_OK) != 0 ? find_in_etc(directory)
+																	  : NULL;
 }
 
 struct current_values cluster_values(const struct server *server, const char *directory,

@@ -1,4 +1,7 @@
 /* btrfs, whose mount names only one of its devices. */
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+
 #include "base/file.h"
 #include "base/text.h"
 #include "topology/probe.h"
@@ -62,4 +65,13 @@ struct device *btrfs_device(struct walk *walk, const char *source)
 		return pool->raid_disks == 1 ? pool->members.items : pool;
 	}
 	return NULL;
+}
+
+double btrfs_writes_in_place(const char *directory)
+{
+	CLEANUP(close) int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int flags = 0;
+
+	return fd >= 0 && ioctl(fd, FS_IOC_GETFLAGS, &flags) == 0 ? (flags & FS_NOCOW_FL) != 0
+															  : UNKNOWN;
 }

@@ -46,6 +46,7 @@ void describe_nvme(struct walk *walk, struct udev_device *sysfs, struct device *
 
 /* btrfs.c: the device or devices of the filesystem that is mounted from `source`. */
 struct device *btrfs_device(struct walk *walk, const char *source);
+double btrfs_writes_in_place(const char *directory);
 
 /* superblock.c */
 void read_superblock(struct volume *volume);

@@ -98,6 +98,8 @@ struct filesystem {
 	double block_bytes; /* on ZFS the record size, on NFS the transfer size */
 	double size_bytes;
 	double free_bytes;
+	double in_place; /* btrfs: the directory has the attribute C, so new files are not copied on
+						write */
 	double stripe_unit_bytes;
 	double stripe_width_bytes;
 };
@@ -133,12 +135,18 @@ struct device_list {
 /* Parents before members; a device that appears twice in the tree is listed once. */
 struct device_list volume_devices(const struct volume *volume);
 struct device_list volume_leaves(const struct volume *volume);
+
+/* Those whose counters show all traffic: the leaves, but a multipath device instead of its path. */
+struct device_list volume_disks(const struct volume *volume);
+
 bool volumes_share_device(const struct volume *a, const struct volume *b);
 bool volume_is_in_memory(const struct volume *volume);
 bool volume_claims_to_rotate(const struct volume *volume);
 
 /* How many requests one thread can have queued before the kernel makes it wait; or UNKNOWN. */
 double device_queue_capacity(const struct device *device);
+
+bool filesystem_copies_on_write(const struct filesystem *filesystem);
 
 /* The option's value, "" if it has none, or NULL if it is not set. */
 const char *filesystem_option(const struct filesystem *filesystem, const char *name);

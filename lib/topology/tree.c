@@ -15,35 +15,55 @@ static void keep(void *device)
 {
 }
 
-static void collect(struct device *device, struct device_list *list, void **seen)
+enum selection { ALL_DEVICES, LEAVES, DISKS };
+
+static void collect(struct device *device, enum selection selection, struct device_list *list,
+					void **seen)
 {
+	bool is_end =
+		device->members.count == 0 || (selection == DISKS && same(device->kind, "multipath"));
+
 	if (*(struct device **)allocated(tsearch(device, seen, compare_names)) != device)
 		return;
-	APPEND(*list, device);
-	FOR_EACH(member, device->members)
-		collect(member, list, seen);
+	if (is_end || selection == ALL_DEVICES)
+		APPEND(*list, device);
+	if (!is_end)
+		FOR_EACH(member, device->members)
+			collect(member, selection, list, seen);
 }
 
-struct device_list volume_devices(const struct volume *volume)
+static struct device_list select_devices(const struct volume *volume, enum selection selection)
 {
 	struct device_list list = { 0 };
 	void *seen = NULL;
 
 	if (volume->device)
-		collect(volume->device, &list, &seen);
+		collect(volume->device, selection, &list, &seen);
 	tdestroy(seen, keep);
 	return list;
 }
 
+struct device_list volume_devices(const struct volume *volume)
+{
+	return select_devices(volume, ALL_DEVICES);
+}
+
 struct device_list volume_leaves(const struct volume *volume)
 {
-	struct device_list all = volume_devices(volume);
-	struct device_list leaves = { 0 };
+	return select_devices(volume, LEAVES);
+}
 
-	FOR_EACH(device, all)
-		if ((*device)->members.count == 0)
-			APPEND(leaves, *device);
-	return leaves;
+struct device_list volume_disks(const struct volume *volume)
+{
+	return select_devices(volume, DISKS);
+}
+
+/* The datasets of one ZFS pool share its disks. */
+static const char *pool_of(const struct filesystem *filesystem)
+{
+	if (!same(filesystem->type, "zfs") || !filesystem->source)
+		return NULL;
+	return format("%.*s", (int)strcspn(filesystem->source, "/"), filesystem->source);
 }
 
 bool volumes_share_device(const struct volume *a, const struct volume *b)
@@ -55,7 +75,8 @@ bool volumes_share_device(const struct volume *a, const struct volume *b)
 		FOR_EACH(other, theirs)
 			if (same((*one)->name, (*other)->name))
 				return true;
-	return same(a->filesystem.mount_point, b->filesystem.mount_point);
+	return a == b || same(a->filesystem.mount_point, b->filesystem.mount_point) ||
+		   same(pool_of(&a->filesystem), pool_of(&b->filesystem));
 }
 
 static bool is_memory_filesystem(const char *type)
@@ -108,4 +129,11 @@ const char *filesystem_option(const struct filesystem *filesystem, const char *n
 		mnt_optstr_get_option(filesystem->options, name, &value, &length) != 0)
 		return NULL;
 	return format("%.*s", (int)length, text_or(value, ""));
+}
+
+bool filesystem_copies_on_write(const struct filesystem *filesystem)
+{
+	return same(filesystem->type, "zfs") ||
+		   (same(filesystem->type, "btrfs") && !filesystem_option(filesystem, "nodatacow") &&
+			!(filesystem->in_place > 0));
 }

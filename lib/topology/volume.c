@@ -37,6 +37,7 @@ static struct filesystem describe_filesystem(struct libmnt_fs *mount, const stru
 {
 	struct filesystem filesystem = {
 		.superblock_unit_bytes = UNKNOWN,
+		.in_place = UNKNOWN,
 		.block_bytes = (double)space->f_bsize,
 		.size_bytes = space->f_blocks ? (double)space->f_blocks * (double)space->f_frsize : UNKNOWN,
 		.free_bytes = space->f_blocks ? (double)space->f_bavail * (double)space->f_frsize : UNKNOWN,
@@ -133,7 +134,8 @@ static bool resolve(const char *directory, struct volume *volume, struct error *
 	return check_directory(volume->measured, error);
 }
 
-static bool check_mounted(const struct volume *volume, struct error *error)
+static bool check_mounted(const struct volume *volume, struct libmnt_table *mounts,
+						  struct error *error)
 {
 	CLEANUP(mnt_unref_table) struct libmnt_table *fstab = allocated(mnt_new_table());
 	CLEANUP(mnt_free_iter) struct libmnt_iter *iter = allocated(mnt_new_iter(MNT_ITER_FORWARD));
@@ -145,7 +147,8 @@ static bool check_mounted(const struct volume *volume, struct error *error)
 	while (mnt_table_next_fs(fstab, iter, &entry) == 0) {
 		const char *target = mnt_fs_get_target(entry);
 
-		if (!starts_with(target, "/"))
+		/* What is mounted is not touched: it could be a server that has gone away. */
+		if (!starts_with(target, "/") || mnt_table_find_target(mounts, target, MNT_ITER_BACKWARD))
 			continue;
 		target = text_or(real_path(target), format("%s/%s", parent_of(target), name_of(target)));
 		target = replace_all(target, "//", "/");
@@ -173,9 +176,11 @@ bool volume_probe(const char *directory, struct volume *ret_volume, struct error
 
 	if (!read_volume(&walk, volume.measured, &volume))
 		return fail(error, "could not examine the filesystem of \"%s\": %m", volume.measured);
-	if (!check_mounted(&volume, error))
+	if (!check_mounted(&volume, mounts, error))
 		return false;
 	read_superblock(&volume);
+	if (same(volume.filesystem.type, "btrfs"))
+		volume.filesystem.in_place = btrfs_writes_in_place(volume.measured);
 	*ret_volume = volume;
 	return true;
 }

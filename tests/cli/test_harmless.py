@@ -118,6 +118,8 @@ def test_the_output_never_replaces_a_record(tmp_path):
     for other in (load, f"--compare={tmp_path}/r.json", f"--save={tmp_path}/./r.json"):
         done = program.run(LOAD, other, "-o", tmp_path / "r.json", status=1)
         assert "would overwrite" in done.stderr
+    done = program.run(LOAD, f"--compare={tmp_path}/r.json", f"--save={tmp_path}/r.json", status=1)
+    assert "would overwrite" in done.stderr
 
 
 def test_a_full_or_closed_stdout():

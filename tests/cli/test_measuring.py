@@ -118,6 +118,18 @@ def test_failing_storage_ends_the_run_with_its_cause(folder, needs, rule, cause)
     assert cause in done.stderr and done.stdout == "" and not os.listdir(folder)
 
 
+def test_a_mount_that_maps_the_owner_keeps_direct_io(folder, needs):
+    """There the kernel refuses O_NOATIME. Other calls of fcntl must go through."""
+    needs("strace")
+    arguments = ("--smoke", "--allow-busy", "--pg-version=19", folder)
+    program.run(*arguments, env=faults.TRACED,
+                prefix=faults.strace("-e", "trace=fcntl", log=folder / "log"))
+    calls = (folder / "log").read_text().splitlines()
+    first = 1 + next(i for i, call in enumerate(calls) if "O_NOATIME" in call)
+    found = program.record(*arguments, **injected(f"fcntl:error=EPERM:when={first}"))
+    assert found["run"]["direct"]
+
+
 def test_a_quota_shrinks_the_scratch_file(folder, needs):
     needs("strace")
     found = program.record("--time=0.3", "--size=130MB", "--allow-busy", folder,

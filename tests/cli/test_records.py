@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import jsonschema
@@ -115,3 +116,34 @@ def test_a_baseline_without_findings_is_refused_before_measuring(tmp_path, memor
     program.run("--topology", f"--save={tmp_path}/r.json", memory)
     done = program.run("--time=1h", f"--compare={tmp_path}/r.json", memory, status=1)
     assert "cannot be compared" in done.stderr
+
+
+def on_a_large_volume():
+    record = records.saved()
+    record["topology"]["filesystem"].update(size_bytes=1e15, free_bytes=1e15)
+    return record
+
+
+def test_an_existing_clusters_values_are_respected(tmp_path):
+    record = on_a_large_volume()
+    record["current_settings"] = [{"name": "max_wal_size", "value": "65536"},
+                                  {"name": "effective_io_concurrency", "value": "200"},
+                                  {"name": "maintenance_io_concurrency", "value": "16"},
+                                  {"name": "random_page_cost", "value": "1.1"}]
+    load = records.write(tmp_path / "r.json", record)
+    assert program.settings(program.record(load)) == {
+        "effective_io_concurrency": "16", "io_workers": "16", "random_page_cost": "4"}
+    assert "65536MB" in program.run(load).stdout
+
+
+def test_the_wal_is_sized_for_the_volume_that_it_will_be_on(tmp_path, memory):
+    found = program.record(records.write(tmp_path / "r.json", on_a_large_volume()), memory)
+    assert found["topology"]["filesystem"]["size_bytes"] == shutil.disk_usage(memory).total
+
+
+def test_cached_reads_on_zfs_leave_what_rests_on_no_measurement(tmp_path):
+    record = on_a_large_volume()
+    record["topology"]["filesystem"]["type"] = "zfs"
+    record["findings"]["read_iops_single"] = records.estimate(100000)
+    assert program.settings(program.record(records.write(tmp_path / "r.json", record))) == {
+        "wal_init_zero": "off", "wal_recycle": "off", "max_wal_size": "8GB"}

@@ -82,6 +82,7 @@ def test_every_warning_is_in_the_manual():
     ("--smoke --sweep /", "cannot be used together"),
     ("--load=x --time=3", "cannot be used together"),
     ("--load=x --initdb", "no directory"),
+    ("--initdb -- --data-checksums", "no directory"),
     ("--output= /", "path"),
     (f"--sweep --jobs=1,2,3,4 --depth={','.join(map(str, range(1, 999)))} /", "20000 cells"),
 ], ids=lambda value: value[:30])

@@ -47,6 +47,13 @@ def test_raw_reads(loop, kind, as_user):
     assert "for reading" in program.run(*sweep, status=1, **as_user).stderr
 
 
+def test_the_remedy_for_btrfs_is_recognized(loop):
+    target = loop("btrfs")
+    warning, = program.record("--topology", target)["advice"]["warnings"]
+    subprocess.run(warning["command"], shell=True, check=True)
+    program.run("--topology", "--fail-on=any", target)
+
+
 def test_a_read_only_mount(loop):
     done = program.run("--smoke", loop("ext4", options="ro"), status=1)
     assert "Read-only file system" in done.stderr and done.stdout == ""

@@ -88,6 +88,7 @@ def test_what_initdb_would_refuse_is_refused_at_once(bindir, folder, as_user):
     assert "must be apart" in refusal(folder / "data", "-X", folder / "data/wal")
     assert "--data-cheksums" in refusal(folder / "data", "--", "--data-cheksums")
     assert "not allowed" in refusal(folder / "data", "--", "-D", "/tmp/elsewhere")
+    assert "not allowed" in refusal(folder / "data", "--", "-kD", "/tmp/elsewhere")
     assert os.geteuid() != 0 or "root" in refusal(folder / "data", cwd="/")
     assert sorted(os.listdir(folder)) == ["empty", "full"]
 

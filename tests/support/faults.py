@@ -48,7 +48,7 @@ def check_aftermath(folder, succeeded):
     assert {path.name for path in folder.iterdir()} <= {"data", "out.conf", "out.json"}
     fragment = (folder / "out.conf").read_text()
     assert (folder / "out.conf").stat().st_mode & 0o777 == 0o640
-    assert "Also left alone" in fragment and fragment.endswith("\n") or (
+    assert "Left alone:" in fragment and fragment.endswith("\n") or (
         fragment == OLD and not succeeded)
     if succeeded or (folder / "out.json").exists():
         assert json.loads((folder / "out.json").read_text())["advice"]

@@ -99,8 +99,8 @@ static void values_are_in_range_and_suit_the_version(void **state)
 		if (text_of(&advice, "wal_compression"))
 			assert_true(record.server.major >= 15 && record.server.has_lz4 > 0);
 		if (text_of(&advice, "max_wal_size"))
-			assert_between(parse_bytes(text_of(&advice, "max_wal_size")), 64 * MIB,
-						   fmax(64 * MIB, record.data.filesystem.free_bytes / 4));
+			assert_between(parse_bytes(text_of(&advice, "max_wal_size")), 128 * MIB,
+						   fmax(128 * MIB, record.data.filesystem.free_bytes / 4));
 		assert_true(
 			advice.blcksz == 8192 ||
 			(advice.blcksz == 4096 && record.intent.data_bytes > record.machine.memory_bytes));

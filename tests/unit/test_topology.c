@@ -67,5 +67,27 @@ static void a_blank_device_knows_no_number(void **state)
 			assert_false(known(*(double *)(void *)((char *)&device + field->offset)));
 }
 
-RUN_TESTS(TEST(odd_attributes_are_unknown), TEST(identify_pages_give_ranked_formats),
+static void multipath_is_counted_above_its_paths(void **state)
+{
+	struct device path = blank_device("sda", "scsi");
+	struct device multipath = blank_device("dm-0", "multipath");
+	struct volume volume = { .device = &multipath };
+
+	multipath.members = (struct devices){ &path, 1 };
+	assert_true(volume_disks(&volume).count == 1 && volume_disks(&volume).items[0] == &multipath);
+	assert_true(volume_leaves(&volume).items[0] == &path);
+}
+
+static void datasets_of_a_pool_share_its_disks(void **state)
+{
+	struct volume one = { .filesystem = { "zfs", "/a", "tank/a" } };
+
+	assert_true(
+		volumes_share_device(&one, &(struct volume){ .filesystem = { "zfs", "/b", "tank" } }));
+	assert_false(
+		volumes_share_device(&one, &(struct volume){ .filesystem = { "zfs", "/b", "tank2/a" } }));
+}
+
+RUN_TESTS(TEST(multipath_is_counted_above_its_paths), TEST(datasets_of_a_pool_share_its_disks),
+		  TEST(odd_attributes_are_unknown), TEST(identify_pages_give_ranked_formats),
 		  TEST(the_tightest_cgroup_limit_counts), TEST(a_blank_device_knows_no_number))
