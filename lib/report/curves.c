@@ -9,10 +9,12 @@ static int compare_dots(const void *first, const void *second)
 
 	if (a->x != b->x)
 		return a->x < b->x ? -1 : 1;
-	return (a->y.value < b->y.value) - (a->y.value > b->y.value);
+	double sure_a = known_or(a->y.low, a->y.value);
+	double sure_b = known_or(b->y.low, b->y.value);
+	return (sure_a < sure_b) - (sure_a > sure_b);
 }
 
-/* In order of x, with the best of the dots that share one. */
+/* In order of x, with the most surely highest of the dots that share one. */
 static struct curve upper_envelope(struct curve dots)
 {
 	struct curve curve = { .name = dots.name };
