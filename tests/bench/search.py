@@ -137,6 +137,9 @@ def real(arguments, simulator):
             seconds = time.monotonic() - start
         runs.append(Run(seed, disk, truth(seed), found, seconds))
         print(runs[-1], flush=True)
+        if arguments.verbose:
+            print({name: round(program.values(found)[name] / value, 2)
+                   for name, value in truth(seed).items()})
     summarize(runs)
 
 
