@@ -10,7 +10,7 @@ static const double LATENCY_FLOOR_US = 6;
  */
 static const double SLOW_FLUSH_US = 1000;
 
-static const double MAX_OTHER_IO_SHARE = 0.05;
+static const double MAX_OTHER_IO_SHARE = 0.02;
 static const double MIN_SPAN_BYTES = 32 * MIB;
 static const double ADVISED_READ_AHEAD_BYTES = 2 * MIB;
 

@@ -5,7 +5,7 @@
 enum { BULK_BYTES = 1024 * 1024 };
 
 /* A WAL page size that cannot gain this much is of no further interest. */
-static const double USEFUL_RATIO = 1.2;
+static const double USEFUL_RATIO = 1.25;
 
 struct candidate {
 	struct cell *cell;

@@ -13,6 +13,9 @@ enum { FIRST_DEPTH = 4, PIECES_PER_CHANNEL = 800, MAX_STREAM_DEPTH = 16 };
 /* What a search takes on a slow, steady disk. With less, everything is scaled down. */
 static const double UNHURRIED_SECONDS = 7;
 
+/* A larger correction would be more likely to come from a stall in the short pass. */
+static const double MAX_RAMP_COST = 1.12;
+
 /* Measuring everything again is not begun with less than this left. */
 static const double REPEAT_SECONDS = 4;
 
@@ -137,10 +140,7 @@ static struct estimate compare_sizes(struct search *search, struct cell *base, d
 	return ratio;
 }
 
-/*
- * Each pass starts cold, so it has to be long, and even so the ramp of read-ahead costs a few
- * percent.
- */
+/* Each pass starts cold. A first, very short one shows what the ramp of read-ahead costs. */
 static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, double pass_seconds)
 {
 	struct cell *cell =
@@ -149,7 +149,8 @@ static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, d
 											  .depth = prefetch_depth,
 											  .region_bytes = LAYOUT_STREAM_BYTES });
 	double end = probe_after(probe, 4 * pass_seconds);
-	double rate = probe_run(probe, cell->trial).iops * PAGE_BYTES;
+	struct sample ramp = probe_run(probe, cell->trial);
+	double rate = ramp.iops * PAGE_BYTES;
 
 	do {
 		double steps = clamp(ceil(rate * pass_seconds * probe->pace / LAYOUT_STREAM_BYTES), 1,
@@ -158,7 +159,11 @@ static struct estimate scan_rate(struct probe *probe, unsigned prefetch_depth, d
 		cell->trial.region_bytes = (uint64_t)steps * LAYOUT_STREAM_BYTES;
 		rate = probe_take(probe, cell) * PAGE_BYTES;
 	} while (!is_within_margin(cell_estimate(cell), 0.1) && probe_before(probe, end));
-	return estimate_widen(estimate_scale(cell_estimate(cell), PAGE_BYTES / MIB), 1.08);
+
+	double rate_beyond_ramp =
+		(double)(cell->last.ios - ramp.ios) / (cell->last.seconds - ramp.seconds);
+	double gain = clamp(rate_beyond_ramp / cell->last.iops, 1, MAX_RAMP_COST);
+	return estimate_widen(estimate_scale(cell_estimate(cell), gain * PAGE_BYTES / MIB), 1.08);
 }
 
 /* Neighbouring pages can share a channel, so the peak does not predict the rate of prefetching. */

@@ -125,7 +125,10 @@ def main():
     parser.add_argument("--pg-bindir")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--no-sweep", action="store_true")
+    parser.add_argument("--skip", default="", help="cold workloads to leave out, with commas")
     arguments = parser.parse_args()
+    for name in filter(None, arguments.skip.split(",")):
+        del workloads.COLD[name]
     bindirs = ([arguments.pg_bindir] if arguments.pg_bindir
                else [postgres.find_bindir(major) for major in arguments.versions.split(",")])
     drawn = itertools.islice(parallel_disks(arguments.draw[0]), arguments.draw[1])

@@ -34,9 +34,9 @@ def test_a_token_bucket(modelled):
 
 
 def test_the_wal_is_measured_where_it_will_be(modelled):
-    data, wal = modelled("cloud-gp"), modelled("flash-16k flush_us=1700")
-    found = program.record("--time=4", "-X", wal.path, data.path)
-    assert program.values(found)["commit_us"] > 3700 and "slow-flush" in program.warnings(found)
+    data, wal = modelled("cloud-gp"), modelled("flash-16k flush_us=1200")
+    found = program.record("-X", wal.path, data.path)
+    assert program.values(found)["commit_us"] > 3200 and "slow-flush" in program.warnings(found)
     assert found["advice"]["xlog_blcksz"] == 16384 or "noisy" in program.warnings(found)
     assert any("device of its own" in note["message"] for note in found["advice"]["notes"])
 
@@ -99,8 +99,8 @@ def test_a_busy_server_on_the_same_disk(modelled, bindir):
             cluster.pgbench("-i")
         program.run("--smoke", disk.path)
         with subprocess.Popen([bindir / "pgbench", "-n", "-h", cluster.socket, "-U", "postgres",
-                               "-T", "60", "-P", "1"], stderr=subprocess.PIPE) as load:
-            load.stderr.readline()
+                               "-T", "60", "-P", "1", "postgres"], stderr=subprocess.PIPE) as load:
+            assert b"progress" in load.stderr.readline()
             assert "is busy" in program.run(disk.path, status=1).stderr
             program.run("--smoke", "--allow-busy", disk.path)
             load.terminate()
