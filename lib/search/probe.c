@@ -6,6 +6,8 @@
 /* Long enough to span many scheduler ticks; short enough that a neighbour's load is constant. */
 static const double SLICE_SECONDS = 0.035;
 
+static const double FIRST_FILL_BYTES = 64 * MIB;
+
 enum { FILL_ISLAND_DEPTH = 32, FILL_STREAM_DEPTH = 8, FILL_ISLAND_BYTES = 256 * 1024 };
 
 double probe_now(const struct probe *probe)
@@ -39,19 +41,25 @@ double probe_fill(struct probe *probe, enum pattern pattern, double seconds, dou
 	double end = probe_after(probe, seconds);
 	double start = probe_now(probe);
 	uint64_t first = *filled;
+	struct trial trial = { .pattern = pattern,
+						   .block_bytes = islands ? FILL_ISLAND_BYTES : LAYOUT_STREAM_BYTES,
+						   .depth = islands ? FILL_ISLAND_DEPTH : FILL_STREAM_DEPTH,
+						   .jobs = 1 };
 	uint64_t before;
+	double limit;
 
-	/* In steps, so that each sync is short and progress shows. */
+	/*
+	 * In steps, each synced: a hypervisor's cache can take in a second what its disk then needs
+	 * a minute to flush.
+	 */
 	do {
 		before = *filled;
-		probe_run(probe,
-				  (struct trial){ .pattern = pattern,
-								  .block_bytes = islands ? FILL_ISLAND_BYTES : LAYOUT_STREAM_BYTES,
-								  .depth = islands ? FILL_ISLAND_DEPTH : FILL_STREAM_DEPTH,
-								  .jobs = 1,
-								  .seconds = fmin(end - probe_now(probe), 0.5),
-								  .region_bytes = (uint64_t)max_bytes });
-	} while (*filled > before && probe_before(probe, end - 0.25));
+		limit =
+			fmin(max_bytes, (double)before + clamp(2.0 * (double)before, FIRST_FILL_BYTES, GIB));
+		trial.seconds = fmin(end - probe_now(probe), 0.5);
+		trial.region_bytes = (uint64_t)limit;
+		probe_run(probe, trial);
+	} while (*filled > before && probe_before(probe, (double)*filled < limit ? end - 0.25 : end));
 	return (double)(*filled - first) / (probe_now(probe) - start);
 }
 

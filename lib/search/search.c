@@ -274,7 +274,7 @@ static void use_spare_time(struct search *search, double seconds)
 
 	watch_hold(probe, &search->watch, 0.5 * seconds);
 	review(search);
-	probe_fill(probe, PATTERN_FILL_ISLANDS, 0.25 * seconds, 0);
+	probe_fill(probe, PATTERN_FILL_ISLANDS, 0.25 * seconds, INFINITY);
 	cell_forget(search->watch.single);
 	check_cache(search, false);
 

@@ -87,7 +87,7 @@ bool sweep_run(struct bench *bench, const struct sweep_plan *plan,
 					bench->min_block_bytes);
 	probe_fill(&probe, PATTERN_FILL_ISLANDS, fill_seconds(plan), GIB * fill_seconds(plan) / 2);
 	if (has_pattern(plan, PATTERN_READ, PATTERN_WRITE))
-		probe_fill(&probe, PATTERN_FILL_RUN, fill_seconds(plan), 0);
+		probe_fill(&probe, PATTERN_FILL_RUN, fill_seconds(plan), INFINITY);
 
 	FOR_EACH(trial, trials) {
 		cell = (struct cell){ .trial = *trial };

@@ -78,19 +78,20 @@ def injection_points(folder, most=60):
     """(call, n) for each call that a run makes; of those that it repeats, the first `most`."""
     program.run(*prepare(folder), prefix=strace(log=folder / "log"), env=TRACED)
     calls = re.findall(r"^(\w+)\(", (folder / "log").read_text(), re.MULTILINE)
+    # The dynamic loader ends with prlimit64; its calls come before the program's first instruction.
+    loader = collections.Counter(calls[:calls.index("prlimit64")])
     loops = ("io_uring_enter", "pread64", "pwrite64", "fdatasync", "fadvise64", "clock_gettime",
              "sync_file_range")
     return [(call, n) for call, count in collections.Counter(calls).items()
             if call not in INFALLIBLE
-            for n in range(1, 1 + (min(count, most) if call in loops else count))]
+            for n in range(1 + loader[call], 1 + (min(count, most) if call in loops else count))]
 
 
 def inject_one(folder, call, n, error):
     done = program.run(*prepare(folder), status=None, env=TRACED, prefix=strace(
         "-e", f"trace={call}", "-e", f"inject={call}:error={error}:when={n}"))
     context = f"{call} {n} {error}: {done.returncode} {done.stderr}"
-    loader_failed = done.returncode == 127
-    assert done.returncode in (0, 1) or loader_failed, context
+    assert done.returncode in (0, 1), context
     assert done.returncode != 1 or done.stderr.count("pg-calibrate: error: ") == 1, context
     check_aftermath(folder, done.returncode == 0)
     assert done.returncode == 0 or (folder / "out.conf").read_text() == OLD, context
