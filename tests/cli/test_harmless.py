@@ -25,9 +25,10 @@ def traced(log):
 def test_only_scratch_files_and_outputs_are_opened_for_writing(folder, tmp_path, needs):
     needs("strace")
     (folder / "wal").mkdir()
-    program.run("--time=0.5", "--allow-busy", "-f", "html", "-o", tmp_path / "r.html", "--save",
-                tmp_path / "r.json", f"--compare={records.SAVED}", "-X", folder / "wal", folder,
-                status=None, **traced(tmp_path / "log"))
+    done = program.run("--time=0.5", "--allow-busy", "-f", "html", "-o", tmp_path / "r.html",
+                       "--save", tmp_path / "r.json", f"--compare={records.SAVED}",
+                       "-X", folder / "wal", folder, status=None, **traced(tmp_path / "log"))
+    assert done.returncode in (0, 3), done.stderr
     opened = opened_for_writing(tmp_path / "log")
     assert (tmp_path / "r.html").exists() and all("O_TMPFILE" in line for line in opened)
     assert [line.split('"')[1] for line in opened] == list(
