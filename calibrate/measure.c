@@ -154,7 +154,11 @@ static bool measure_guarded(const struct options *options, struct record *record
 
 	double start = monotonic_seconds();
 	CLEANUP(disk_close) struct bench *disk = open_disk(options, record, error);
-	if (!disk || !run_trials(options, disk, record, error))
+	bool measured = disk && run_trials(options, disk, record, error);
+
+	/* Freeing the scratch file can take a discard for every extent, with no sign of life. */
+	watchdog_stop();
+	if (!measured)
 		return false;
 	record->run.seconds = monotonic_seconds() - start;
 	record->run.overlapped = overlapped;

@@ -1,7 +1,7 @@
 #include "io/layout.h"
 
-/* Enough islands to load every member and flash channel evenly, yet few enough to map quickly. */
-enum { MAX_COUNT_BITS = 12 };
+/* Enough islands to load every member and flash channel evenly, yet quick to map and to free. */
+enum { MAX_COUNT_BITS = 11 };
 
 static bool is_prime_or_one(uint64_t number)
 {

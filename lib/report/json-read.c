@@ -2,9 +2,6 @@
 #include "report/formats.h"
 #include "report/json.h"
 
-/* Beyond any real size or rate; within it, products of a few values cannot overflow. */
-static const double MAX_MAGNITUDE = 0x1p63;
-
 /* The topology and a stack of devices, and then a device's own lists. */
 enum { MAX_NESTING = MAX_DEVICE_NESTING + 4 };
 

@@ -71,16 +71,16 @@ static void put(json_t *object, const char *key, json_t *value)
 
 static json_t *from_number(double number)
 {
-	if (!known(number))
+	if (!(fabs(number) < MAX_MAGNITUDE))
 		return json_null();
-	if (number == floor(number) && fabs(number) < 0x1p62)
+	if (number == floor(number))
 		return json_integer((json_int_t)number);
 	return json_real(number);
 }
 
 static json_t *from_estimate(const struct estimate *estimate)
 {
-	if (!known(estimate->value))
+	if (!(estimate->value < MAX_MAGNITUDE))
 		return json_null();
 	json_t *object = json_object();
 	put(object, "value", from_number(estimate->value));

@@ -1,4 +1,4 @@
-/* The keys that are written beside the record's own, and never read back. */
+/* What the writer and the reader of JSON share. */
 #pragma once
 
 #include <jansson.h>
@@ -7,5 +7,9 @@
 
 DEFINE_CLEANUP(json_t *, json_decref)
 
+/* Beyond any real size or rate; within it, products of a few values cannot overflow. */
+#define MAX_MAGNITUDE 0x1p63
+
+/* These are written beside the record's own keys, and never read back. */
 extern const struct field advice_fields[];
 extern const struct field comparison_fields[];

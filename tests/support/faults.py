@@ -13,8 +13,10 @@ from support import program
 OLD = "# the old fragment\n"
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL)
 
-# These cannot fail, or the C library takes it that they cannot.
-INFALLIBLE = {"arch_prctl", "brk", "execve", "exit", "exit_group", "futex", "getegid", "geteuid",
+# These cannot fail, or the C library takes it that they cannot. A close that reports an error has
+# still freed the descriptor, which an injected one would not.
+INFALLIBLE = {"close",
+              "arch_prctl", "brk", "execve", "exit", "exit_group", "futex", "getegid", "geteuid",
               "getgid", "getpid", "getppid", "gettid", "getuid", "munmap", "rseq", "rt_sigreturn",
               "rt_sigprocmask", "set_robust_list", "set_tid_address", "umask"}
 
