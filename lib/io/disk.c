@@ -126,16 +126,37 @@ static double now(struct bench *bench)
 	return monotonic_seconds();
 }
 
+static bool create_segment(struct scratch *file, const char *directory, bool reserve,
+						   struct error *error)
+{
+	return scratch_create(file, directory, WAL_SEGMENT_BYTES, WAL_SEGMENT_BYTES, reserve, error);
+}
+
+/*
+ * The first file on a new ext4 starts right after the metadata, aligned to nothing, unlike the
+ * segments that follow it. So another file holds that place while ours gets its blocks.
+ */
+static bool create_wal_apart(struct scratch *file, const char *directory, struct error *error)
+{
+	struct scratch placeholder;
+	bool created = create_segment(&placeholder, directory, true, error) &&
+				   create_segment(file, directory, true, error);
+
+	close_at_scope_end(&placeholder.fd);
+	return created;
+}
+
 static bool create_files(struct disk *disk, const struct disk_setup *setup, struct error *error)
 {
 	if (setup->raw_device &&
 		(disk->device = open(setup->raw_device, O_RDONLY | O_DIRECT | O_CLOEXEC)) < 0)
 		return fail_with_hint(error, "--raw needs root, or membership of the group \"disk\".",
 							  "could not open \"%s\" for reading: %m", setup->raw_device);
-	if (!scratch_create(&disk->scratch, setup->directory, LAYOUT_MIN_SPAN_BYTES,
+	bool apart = !same(setup->directory, setup->wal_directory);
+	if ((apart && !create_wal_apart(&disk->wal.file, setup->wal_directory, error)) ||
+		!scratch_create(&disk->scratch, setup->directory, LAYOUT_MIN_SPAN_BYTES,
 						setup->max_bytes - WAL_SEGMENT_BYTES, !setup->in_memory, error) ||
-		!scratch_create(&disk->wal.file, setup->wal_directory, WAL_SEGMENT_BYTES, WAL_SEGMENT_BYTES,
-						false, error))
+		(!apart && !create_segment(&disk->wal.file, setup->wal_directory, false, error)))
 		return false;
 
 	unsigned alignment = scratch_direct_alignment(&disk->scratch, setup->sector_bytes);

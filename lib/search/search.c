@@ -13,8 +13,8 @@ enum { FIRST_DEPTH = 4, PIECES_PER_CHANNEL = 800, MAX_STREAM_DEPTH = 16 };
 /* What a search takes on a slow, steady disk. With less, everything is scaled down. */
 static const double UNHURRIED_SECONDS = 7;
 
-/* A larger correction would be more likely to come from a stall in the short pass. */
-static const double MAX_RAMP_COST = 1.12;
+/* With a larger correction, the rate came out above that of long scans with fio. */
+static const double MAX_RAMP_COST = 1.05;
 
 /* Measuring everything again is not begun with less than this left. */
 static const double REPEAT_SECONDS = 4;

@@ -32,7 +32,7 @@ def test_only_scratch_files_and_outputs_are_opened_for_writing(folder, tmp_path,
     opened = opened_for_writing(tmp_path / "log")
     assert (tmp_path / "r.html").exists() and all("O_TMPFILE" in line for line in opened)
     assert [line.split('"')[1] for line in opened] == list(
-        map(str, (tmp_path, tmp_path, folder, folder / "wal")))
+        map(str, (tmp_path, tmp_path, folder / "wal", folder / "wal", folder)))
     assert all("O_EXCL" in line and "0600" in line for line in opened[2:])
 
 
