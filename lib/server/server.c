@@ -59,17 +59,22 @@ static const char *find_package(int oldest, int newest)
 
 static bool ask(const char *bindir, struct server *server, struct error *error)
 {
-	enum { VERSION, BLOCK, WAL_BLOCK, LZ4 };
+	enum { VERSION, BLOCK, WAL_BLOCK };
 	struct query queries[] = {
 		[VERSION] = { .name = "server_version_num" },
 		[BLOCK] = { .name = "block_size" },
-		[WAL_BLOCK] = { .name = "wal_block_size" },
-		[LZ4] = { .name = "wal_compression", .assignment = "wal_compression=lz4" },
+		[WAL_BLOCK] = { .name = "wal_block_size", .assignment = "wal_compression=lz4" },
 	};
 
 	FOR_EACH_IN_ARRAY(query, queries)
 		query->configuration = "/dev/null";
 	if (!run_queries(bindir, queries, LENGTH(queries), -1, error))
+		return false;
+
+	/* Starting the server is slow, so one query answers two questions if it has lz4. */
+	bool has_lz4 = queries[WAL_BLOCK].value;
+	queries[WAL_BLOCK].assignment = NULL;
+	if (!has_lz4 && !run_queries(bindir, &queries[WAL_BLOCK], 1, -1, error))
 		return false;
 	for (int i = VERSION; i <= WAL_BLOCK; i++)
 		if (!(parse_number(queries[i].value) > 0)) {
@@ -85,7 +90,7 @@ static bool ask(const char *bindir, struct server *server, struct error *error)
 							   .minor = fmod(version, 10000),
 							   .block_bytes = parse_number(queries[BLOCK].value),
 							   .wal_block_bytes = parse_number(queries[WAL_BLOCK].value),
-							   .has_lz4 = queries[LZ4].value != NULL };
+							   .has_lz4 = has_lz4 };
 	return true;
 }
 
