@@ -1,7 +1,9 @@
 """fio as the reference: single cells, and the long runs that give a disk's truth."""
 import json
 import math
+import os
 import subprocess
+import tempfile
 
 DIRECT = {"ioengine": "io_uring", "direct": 1}
 STREAM = {**DIRECT, "rw": "read", "bs": 1 << 20, "iodepth": 8}
@@ -26,12 +28,19 @@ def iops(path, seconds, ramp=0, **options):
 
 
 def random_job(pattern, size, depth):
-    return {**DIRECT, "rw": pattern, "bs": size, "iodepth": depth}
+    """fio 3.33 rounds the depth of an io_uring job up to a power of two, so others use libaio."""
+    engine = {"ioengine": "libaio"} if depth & (depth - 1) else {}
+    return {**DIRECT, **engine, "rw": pattern, "bs": size, "iodepth": depth}
 
 
 def make_file(path, mebibytes=512):
-    subprocess.run(["dd", "if=/dev/urandom", f"of={path}", "bs=1M", f"count={mebibytes}",
-                    "oflag=direct", "conv=fsync", "status=none"], check=True)
+    """A new ext4 starts its first file at an odd block, so another file takes that place."""
+    with tempfile.NamedTemporaryFile(dir=path.parent) as placeholder:
+        for _ in range(128):
+            placeholder.write(bytes(1 << 20))
+        os.fsync(placeholder.fileno())
+        subprocess.run(["dd", "if=/dev/urandom", f"of={path}", "bs=1M", f"count={mebibytes}",
+                        "oflag=direct", "conv=fsync", "status=none"], check=True)
 
 
 def knee_of(curve, peak):
@@ -68,9 +77,11 @@ def truth(disk, measure, seconds=2.5, deepest=MAX_DEPTH):
 
     curve = {deepest: peak("randread", 8192), 1: rate(random_job("randread", 8192, 1))}
     low, high = 1, deepest
+    # Where the curve is gradual, a small error in a rate is a large one in the knee.
+    step = 1.6 * seconds if "scatter" in disk else seconds / 2
     while curve[1] < 0.9 * curve[deepest] and high > max(low + 1, low * 1.25):
         depth = max(low + 1, round(math.sqrt(low * high)))
-        curve[depth] = measure(seconds / 2, 0, **random_job("randread", 8192, depth))
+        curve[depth] = measure(step, 0, **random_job("randread", 8192, depth))
         low, high = (low, depth) if curve[depth] >= 0.9 * curve[deepest] else (depth, high)
     return {
         "read_iops_single": curve[1],
