@@ -99,8 +99,15 @@ struct cell *find_peak(struct probe *probe, struct cell *start, double single)
 	if (!has_one_queue(best))
 		best->trial.seconds =
 			fmax(best->trial.seconds,
-				 fmin(5 * histogram_quantile(&best->latency, 0.99), 0.2) * probe->pace);
+				 fmin(5 * histogram_quantile(&best->latency, 0.99), 0.4) * probe->pace);
 	return best;
+}
+
+double slice_stretch(const struct probe *probe, const struct cell *peak)
+{
+	double settling = 20 * histogram_quantile(&peak->latency, 0.99) * probe->pace;
+
+	return has_one_queue(peak) ? 1 : clamp(settling / probe_slice_seconds(probe), 1, 4);
 }
 
 bool is_cpu_bound(const struct probe *probe, const struct cell *cell)
@@ -198,11 +205,14 @@ static struct cell *next_knee_cell(struct probe *probe, const struct cell *peak,
 struct estimate find_knee(struct probe *probe, const struct cell *peak)
 {
 	struct estimate target = estimate_scale(cell_estimate(peak), KNEE_SHARE);
-	double end = probe_after(probe, 2.5);
+	double end = probe_after(probe, 3.5);
 
 	for (struct cell *cell;
-		 probe_before(probe, end) && (cell = next_knee_cell(probe, peak, target.value));)
+		 probe_before(probe, end) && (cell = next_knee_cell(probe, peak, target.value));) {
+		cell->trial.seconds =
+			fmax(cell->trial.seconds, probe_slice_seconds(probe) * slice_stretch(probe, peak));
 		probe_take(probe, cell);
+	}
 
 	double value = depth_reaching(probe, peak, VALUE, target.value);
 	return (struct estimate){

@@ -14,5 +14,8 @@ struct estimate find_knee(struct probe *probe, const struct cell *peak);
  */
 bool has_one_queue(const struct cell *cell);
 
+/* How many times longer than usual other slices have to be, on a slow disk with uneven queues. */
+double slice_stretch(const struct probe *probe, const struct cell *peak);
+
 /* Were we, and not the disk, the limit? */
 bool is_cpu_bound(const struct probe *probe, const struct cell *cell);

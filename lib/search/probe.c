@@ -20,6 +20,11 @@ double probe_after(const struct probe *probe, double seconds)
 	return probe_now(probe) + seconds * probe->pace;
 }
 
+double probe_slice_seconds(const struct probe *probe)
+{
+	return SLICE_SECONDS * fmax(probe->pace, 0.2);
+}
+
 bool probe_before(const struct probe *probe, double time)
 {
 	return !probe->failed && probe_now(probe) < fmin(time, probe->deadline);
@@ -69,7 +74,7 @@ struct cell *probe_new_cell(struct probe *probe, struct trial trial)
 
 	cell->trial = trial;
 	if (trial.seconds == 0)
-		cell->trial.seconds = SLICE_SECONDS * fmax(probe->pace, 0.2);
+		cell->trial.seconds = probe_slice_seconds(probe);
 	return cell;
 }
 

@@ -37,6 +37,9 @@ double probe_now(const struct probe *probe);
 double probe_after(const struct probe *probe, double seconds);
 bool probe_before(const struct probe *probe, double time);
 
+/* How long a new cell's slices are. */
+double probe_slice_seconds(const struct probe *probe);
+
 /* Runs a trial outside any cell. */
 struct sample probe_run(struct probe *probe, struct trial trial);
 

@@ -8,7 +8,7 @@
 #include "search/depth.h"
 #include "search/steadiness.h"
 
-enum { FIRST_DEPTH = 4, PIECES_PER_CHANNEL = 800, MAX_STREAM_DEPTH = 16 };
+enum { FIRST_DEPTH = 4, PIECES_PER_CHANNEL = 1600, MAX_STREAM_DEPTH = 16 };
 
 /* What a search takes on a slow, steady disk. With less, everything is scaled down. */
 static const double UNHURRIED_SECONDS = 7;
@@ -66,13 +66,15 @@ static void find_read_peak(struct search *search)
 static void measure_stream(struct search *search)
 {
 	struct probe *probe = &search->probe;
-	double fill_rate = probe_fill(probe, PATTERN_FILL_RUN, 0.3, 512 * MIB);
+	double stretch = slice_stretch(probe, search->watch.peak);
+	double fill_rate = probe_fill(probe, PATTERN_FILL_RUN, 0.3 * fmin(stretch, 2.5), 512 * MIB);
 
 	/* By Little's law, a queue of 30 ms, unless it takes more to reach every channel. */
 	double least = has_one_queue(search->watch.peak) ? 3 : MAX_STREAM_DEPTH;
 	double depth = clamp(ceil(fill_rate * 0.03 / LAYOUT_STREAM_BYTES), least, MAX_STREAM_DEPTH);
 	search->stream = probe_cell(probe, PATTERN_READ, LAYOUT_STREAM_BYTES, (unsigned)depth);
-	probe_hold(probe, search->stream, 0.55);
+	search->stream->trial.seconds *= stretch;
+	probe_hold(probe, search->stream, 0.55 * fmin(stretch, 2));
 	if (has_dropped(search->stream) || !is_within_margin(cell_estimate(search->stream), 0.1))
 		watch_sustain(probe, &search->watch, search->stream);
 }

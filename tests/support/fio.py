@@ -7,7 +7,9 @@ import tempfile
 
 DIRECT = {"ioengine": "io_uring", "direct": 1}
 STREAM = {**DIRECT, "rw": "read", "bs": 1 << 20, "iodepth": 8}
-BUFFERED = {"ioengine": "psync", "rw": "read", "bs": 8192, "invalidate": 1, "fadvise_hint": 0}
+# In passes that reuse their memory: a guest's first touch of a page can cost a sixth of the rate.
+BUFFERED = {"ioengine": "psync", "rw": "read", "bs": 8192, "size": "32M", "invalidate": 1,
+            "fadvise_hint": 0}
 COMMIT = {"ioengine": "psync", "rw": "write", "bs": 8192, "size": 8192, "fdatasync": 1,
           "invalidate": 0}
 MAX_DEPTH = 128  # A loop device queues no more.
