@@ -33,20 +33,23 @@ def chosen(*names):
 
 
 def sweep(bench, major):
-    """The fastest settings, in one run each, of those that do no harm."""
+    """The fastest settings, in one run each, of those that do no harm: depths, then page costs."""
     tests = chosen(*SCANS, BESIDE[0])
     default = bench.cold({}, tests)
-    best, most = {}, 1
-    for depth in (2, 8, 16, 32, 64):
-        settings = {"effective_io_concurrency": depth}
-        if major == 18:
-            settings = {"effective_io_concurrency": max(depth, 16), "io_workers": min(depth, 32)}
+
+    def gain(settings):
         times = bench.cold(settings, tests)
         harmless = all(times[name] < (2.5 if name in BESIDE else HARM) * default[name]
                        for name in tests)
-        if harmless and speedup(times, default) > most:
-            best, most = settings, speedup(times, default)
-    return best
+        return speedup(times, default) if harmless else 0
+
+    def best_of(so_far, candidates):
+        return max([so_far, *((gain(each), each) for each in candidates)], key=lambda pair: pair[0])
+
+    best = best_of((1, {}), (
+        {"effective_io_concurrency": max(depth, 16), "io_workers": min(depth, 32)} if major == 18
+        else {"effective_io_concurrency": depth} for depth in (2, 8, 16, 32, 64)))
+    return best_of(best, [{**best[1], "random_page_cost": cost} for cost in (2, 8)])[1]
 
 
 def advised(record, bindir, *options):
@@ -55,9 +58,8 @@ def advised(record, bindir, *options):
 
 def report_harm(title, times, default):
     ratios = {name: times[name] / default[name] for name in times if name not in BESIDE}
-    worst, best = max(ratios, key=ratios.get), min(ratios, key=ratios.get)
-    print(f"  {title}: at worst {ratios[worst]:.2f} times the default's time ({worst});"
-          f" at best {ratios[best]:.2f} ({best})")
+    print(f"  {title}, over the default's time, worst first:", ", ".join(
+        f"{name} {ratios[name]:.2f}" for name in sorted(ratios, key=ratios.get, reverse=True)))
 
 
 def measure_cold(bench, configurations, rounds):
@@ -77,9 +79,11 @@ def measure_cold(bench, configurations, rounds):
 
 
 def measure_cached(bench, configurations, rounds):
-    for measure, names in ((bench.cached, ("ours", "ours, 1 GB")), (bench.writes, ("ours",))):
+    """Cached queries follow the CPU's moods, so they get more rounds."""
+    for measure, names, count in ((bench.cached, ("ours", "ours, 1 GB"), 2 * rounds + 1),
+                                  (bench.writes, ("ours",), rounds)):
         found = workloads.interleaved({name: configurations[name] for name in ("default", *names)},
-                                      measure, rounds)
+                                      measure, count)
         for name in names:
             report_harm(f"{measure.__name__}, {name}", found[name], found["default"])
 

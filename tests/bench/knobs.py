@@ -16,9 +16,11 @@ def cold(*names):
     return lambda bench, settings: bench.cold(settings, tests)
 
 
-def cached(bench, settings):
-    bench.warm()
-    return {name: seconds for name, seconds in bench.cached(settings).items() if "lookups" in name}
+def cached(*names):
+    def measure(bench, settings):
+        bench.warm()
+        return bench.cached(settings, {name: workloads.CACHED[name] for name in names})
+    return measure
 
 
 def pgbench(clients, seconds=2):
@@ -61,12 +63,19 @@ SCANS = cold("sparse range", "dense range", "sequential")
 TRIALS = {
     ("cloud-fast", 18): [
         (SCANS, WORKERS, [{"io_method": "sync"}, {"io_method": "io_uring"},
-                          {"io_combine_limit": "1MB", "io_max_combine_limit": "1MB"}])],
+                          {"io_combine_limit": "1MB", "io_max_combine_limit": "1MB"}]),
+        (cold("sparse range"), {}, [WORKERS]),
+        (cached("large range"), {}, [{"io_workers": count} for count in (4, 8, 32)])],
+    ("cloud-fast", 15): [
+        (cold("sparse range", "dense range", "sparse analyze"), {},
+         [{"effective_io_concurrency": 32, "maintenance_io_concurrency": 32}])],
+    ("cloud-gp", 15): [
+        (cold("sparse range", "dense range"), {}, [{"effective_io_concurrency": 4}])],
     ("consumer", 15): [
         (pgbench(16), {}, [{"commit_delay": 2500}]),
         (pgbench(16), {"shared_buffers": "16MB"}, [{"bgwriter_lru_maxpages": 1000}]),
         (throttled_vacuum, {}, [{"vacuum_cost_limit": 2000}]),
-        (cached, {}, [{"random_page_cost": 1.5}])],
+        (cached("700 lookups", "3000 lookups"), {}, [{"random_page_cost": 1.5}])],
     ("flash-4k mibps=20", 15): [
         (pgbench(32), {}, [{"wal_compression": "lz4"}])],
     ("flash-4k mibps=40", 15): [

@@ -167,10 +167,10 @@ class Bench:
         for heap in self.heaps:
             heap.read_bytes()
 
-    def cached(self, settings):
+    def cached(self, settings, workloads=CACHED):
         with self.cluster.running({**SERVER, **settings}):
             return {f"cached {name}": workload(self.cluster, True)
-                    for name, workload in CACHED.items()}
+                    for name, workload in workloads.items()}
 
     def writes(self, settings):
         with self.cluster.running({**SERVER, **settings}):
