@@ -18,7 +18,7 @@ static double bytes_moved(struct device_list disks)
 	FOR_EACH(disk, disks) {
 		struct counters counters = device_counters(*disk);
 
-		bytes += counters.read_bytes + counters.written_bytes;
+		bytes += device_counts_io(*disk) ? counters.read_bytes + counters.written_bytes : UNKNOWN;
 	}
 	return bytes;
 }
@@ -39,7 +39,7 @@ static bool check_idle(const struct volume *volume, const char *server, struct e
 	}
 	return fail_with_hint(
 		error, ALLOW_HINT,
-		"the storage under \"%s\" %s busy, and holds the running PostgreSQL server of \"%s\"",
+		"the storage under \"%s\" %s busy, and holds the data of a PostgreSQL server: \"%s\"",
 		volume->measured, known(bytes_moved(disks)) ? "is" : "may be", server);
 }
 
@@ -49,6 +49,8 @@ static bool shares_device(const char *directory, const struct volume *volume)
 	struct volume theirs;
 	struct error ignored;
 
+	if (on_one_filesystem(directory, volume->measured))
+		return true;
 	for (; !volume_probe(directory, &theirs, &ignored); directory = parent_of(directory))
 		if (same(directory, parent_of(directory)))
 			return false;
@@ -63,6 +65,8 @@ bool refuse_live_server(const struct volume *volume, struct error *error)
 		return fail_with_hint(error, ALLOW_HINT,
 							  "a PostgreSQL server is running in \"%s\" (PID %ld)", here.directory,
 							  here.pid);
+	if (here.directory)
+		return check_idle(volume, here.directory, error);
 
 	struct postmasters servers = running_servers();
 	FOR_EACH(server, servers)

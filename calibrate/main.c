@@ -6,8 +6,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "initdb.h"
+#include "load.h"
 #include "log.h"
 #include "measure.h"
 #include "output.h"
@@ -20,31 +20,14 @@ struct session {
 	struct output saved;
 	struct record record;
 	struct record baseline;
-	struct server server; /* as found here; a record holds only its description */
+	struct volumes destinations; /* of a loaded record */
+	struct server server;        /* as found here; a record holds only its description */
 	struct new_cluster cluster;
 	struct advice advice;
 	struct comparison comparison;
 	struct report report;
 	struct error error;
 };
-
-static bool load_record(const char *path, struct record *ret_record, struct error *error)
-{
-	CLEANUP(close)
-	int fd = same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-	size_t bytes = 0;
-	const char *text = fd >= 0 ? read_all(fd, MAX_RECORD_BYTES, &bytes) : NULL;
-
-	if (!text && errno == EFBIG)
-		return fail(error, "could not load \"%s\": it is larger than %s", path,
-					show_bytes(MAX_RECORD_BYTES));
-	if (!text)
-		return fail(error, "could not read \"%s\": %m", path);
-	if (record_parse(text, bytes, ret_record, error))
-		return true;
-	error->message = format("could not load \"%s\": %s", path, error->message);
-	return false;
-}
 
 static bool open_outputs(struct session *session)
 {
@@ -68,32 +51,6 @@ static bool open_outputs(struct session *session)
 	return true;
 }
 
-/*
- * A record from one volume may serve another of its kind, but the WAL has to fit where it will be.
- */
-static bool load_input(struct session *session)
-{
-	const struct options *options = &session->options;
-	const char *wal_directory = text_or(options->wal_directory, options->directory);
-	struct record *record = &session->record;
-	struct volume here = { 0 };
-
-	if (!load_record(options->load, record, &session->error) ||
-		(options->directory && !volume_probe(options->directory, &here, &session->error)) ||
-		(options->wal_directory && !volume_probe(options->wal_directory, &here, &session->error)))
-		return false;
-
-	struct filesystem *saved = record->wal ? &record->wal->filesystem : &record->data.filesystem;
-	if (wal_directory && (options->wal_directory || !record->wal) &&
-		here.filesystem.size_bytes < saved->size_bytes) {
-		log_info("\"%s\" is on a smaller volume than the record's; the WAL is sized for it",
-				 wal_directory);
-		saved->size_bytes = here.filesystem.size_bytes;
-		saved->free_bytes = here.filesystem.free_bytes;
-	}
-	return true;
-}
-
 /* Whatever can be refused is refused before any time is spent. */
 static bool make_record(struct session *session)
 {
@@ -101,7 +58,8 @@ static bool make_record(struct session *session)
 	struct record *record = &session->record;
 	struct error *error = &session->error;
 
-	if (!(options->load ? load_input(session) : examine(options, record, error)) ||
+	if (!(options->load ? load_input(options, record, &session->destinations, error)
+						: examine(options, record, error)) ||
 		(options->compare && !load_record(options->compare, &session->baseline, error)) ||
 		(options->compare &&
 		 !compare_records(&session->baseline, &session->baseline, &session->comparison, error)) ||
@@ -132,8 +90,11 @@ static bool make_advice(struct session *session)
 {
 	session->advice = advise(&session->record);
 	session->report = (struct report){ .record = &session->record, .advice = &session->advice };
-	if (session->options.initdb)
+	if (session->options.initdb) {
 		initdb_defer_to_user(&session->cluster, &session->advice);
+		FOR_EACH(volume, session->destinations)
+			advise_of_destination(&session->record, volume, &session->advice);
+	}
 	if (session->options.compare) {
 		if (!compare_records(&session->record, &session->baseline, &session->comparison,
 							 &session->error))

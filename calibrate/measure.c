@@ -18,16 +18,16 @@ static const double SMALL_SPAN_BYTES = 64 * MIB;
 static const double SMOKE_SECONDS = 0.6;
 static const double TYPICAL_SEARCH_SECONDS = 5;
 
-/* An existing cluster's WAL may already be elsewhere. */
-static const char *wal_directory_of(const struct options *options)
+const char *wal_directory_of(const struct options *options)
 {
-	const char *link = format("%s/pg_wal", options->directory);
-	struct stat status;
+	if (options->wal_directory || !options->directory || !known(cluster_major(options->directory)))
+		return options->wal_directory;
 
-	if (!options->wal_directory && known(cluster_major(options->directory)) &&
-		lstat(link, &status) == 0 && S_ISLNK(status.st_mode))
-		return link;
-	return options->wal_directory;
+	const char *wal = format("%s/pg_wal", options->directory);
+	struct stat status;
+	bool elsewhere = lstat(wal, &status) == 0 &&
+					 (S_ISLNK(status.st_mode) || !on_one_filesystem(wal, options->directory));
+	return elsewhere ? wal : NULL;
 }
 
 bool examine(const struct options *options, struct record *record, struct error *error)

@@ -4,6 +4,7 @@ command_sources = option_sources + files(
   'guard.c',
   'help.c',
   'initdb.c',
+  'load.c',
   'log.c',
   'main.c',
   'measure.c',

@@ -23,8 +23,11 @@ static bool choose_server(const struct options *options, double cluster_version,
 	bool named_now = options->bindir || known(major);
 	struct server found;
 
-	if (!named_now && server->chosen > 0 && !options->initdb)
-		return true;
+	if (!named_now && server->chosen > 0) {
+		if (!options->initdb)
+			return true;
+		major = server->major;
+	}
 	if (!server_find(options->bindir, major, &found, error))
 		return false;
 	if (named_now || found.bindir || options->initdb || !known(server->major))

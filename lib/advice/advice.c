@@ -78,17 +78,34 @@ static void warn_of_layout(const struct record *record, const struct volume *vol
 	warn_of_devices(&site);
 }
 
+static void merge_warnings(struct advice *advice, const struct advice *other)
+{
+	FOR_EACH(warning, other->warnings)
+		APPEND(advice->warnings, *warning);
+	advice->warnings = without_repeats(advice->warnings);
+}
+
+void advise_of_destination(const struct record *record, const struct volume *volume,
+						   struct advice *advice)
+{
+	struct advice destination = { 0 };
+
+	warn_of_layout(record, volume, &destination);
+	merge_warnings(advice, &destination);
+}
+
 struct advice advise(const struct record *record)
 {
 	struct advice advice = { 0 };
+	struct advice wal = { 0 };
 
 	warn_of_layout(record, &record->data, &advice);
-	if (record->wal)
-		warn_of_layout(record, record->wal, &advice);
 	warn_of_run(record, &advice);
-	advice.warnings = without_repeats(advice.warnings);
+	if (record->wal)
+		warn_of_layout(record, record->wal, &wal);
+	struct facts facts = gather_facts(record, &advice, &wal);
 
-	struct facts facts = gather_facts(record, &advice);
+	merge_warnings(&advice, &wal);
 	advise_settings(&facts, &advice);
 	advise_block_sizes(&facts, &advice);
 	add_notes(&facts, &advice);

@@ -56,6 +56,10 @@ struct advice {
 
 struct advice advise(const struct record *record);
 
+/* Adds the faults of a volume that the advice will be used on, though the record is of another. */
+void advise_of_destination(const struct record *record, const struct volume *volume,
+						   struct advice *advice);
+
 /* Does the advice need another build than the installed one? */
 bool needs_custom_build(const struct record *record, const struct advice *advice);
 

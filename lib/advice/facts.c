@@ -80,13 +80,14 @@ static struct findings within_limits(struct findings findings, const struct inte
 	return findings;
 }
 
-struct facts gather_facts(const struct record *record, const struct advice *advice)
+struct facts gather_facts(const struct record *record, const struct advice *of_data,
+						  const struct advice *of_wal)
 {
 	double memories = record->intent.data_bytes / record->machine.memory_bytes;
 	struct facts facts = {
 		.record = record,
 		.findings = within_limits(record->findings, &record->intent),
-		.doubt = text_or(doubt_of_volume(record, &record->data), first_doubt(advice, EVERYTHING)),
+		.doubt = text_or(doubt_of_volume(record, &record->data), first_doubt(of_data, EVERYTHING)),
 		.data = !known(memories)               ? DATA_UNKNOWN
 				: memories <= CACHED_SHARE     ? DATA_CACHED
 				: memories < FAR_LARGER_FACTOR ? DATA_LARGER
@@ -98,12 +99,11 @@ struct facts gather_facts(const struct record *record, const struct advice *advi
 	if (!facts.doubt &&
 		!(findings->read_iops_single.value > 0 && findings->read_iops_peak.value > 0))
 		facts.doubt = "The record has no read rates.";
-	facts.peak_doubt = text_or(facts.doubt, first_doubt(advice, PEAKS));
-	facts.ratio_doubt = text_or(facts.doubt, first_doubt(advice, RATIOS));
+	facts.peak_doubt = text_or(facts.doubt, first_doubt(of_data, PEAKS));
+	facts.ratio_doubt = text_or(facts.doubt, first_doubt(of_data, RATIOS));
 	facts.place_doubt = doubt_of_volume(record, wal_volume(record));
-	facts.wal_doubt =
-		text_or(facts.place_doubt, volumes_share_device(&record->data, wal_volume(record))
-									   ? first_doubt(advice, PEAKS)
-									   : NULL);
+	facts.wal_doubt = text_or(facts.place_doubt, first_doubt(of_wal, PEAKS));
+	if (volumes_share_device(&record->data, wal_volume(record)))
+		facts.wal_doubt = text_or(facts.wal_doubt, first_doubt(of_data, PEAKS));
 	return facts;
 }

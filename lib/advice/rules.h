@@ -28,7 +28,8 @@ struct facts {
 
 /* In the order in which advise calls them. */
 void warn_of_run(const struct record *record, struct advice *advice);
-struct facts gather_facts(const struct record *record, const struct advice *advice);
+struct facts gather_facts(const struct record *record, const struct advice *of_data,
+						  const struct advice *of_wal);
 void advise_settings(const struct facts *facts, struct advice *advice);
 void advise_block_sizes(const struct facts *facts, struct advice *advice);
 void add_notes(const struct facts *facts, struct advice *advice);

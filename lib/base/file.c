@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
 
@@ -93,6 +94,14 @@ const char *real_path(const char *path)
 	char resolved[PATH_MAX];
 
 	return pool_copy(realpath(path, resolved));
+}
+
+bool on_one_filesystem(const char *path, const char *other)
+{
+	struct stat first;
+	struct stat second;
+
+	return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev;
 }
 
 bool is_within(const char *path, const char *directory)

@@ -22,5 +22,8 @@ const char *name_of(const char *path);
 /* With symbolic links followed; NULL with errno set if it does not exist. */
 const char *real_path(const char *path);
 
+/* Do both exist, with one device number? */
+bool on_one_filesystem(const char *path, const char *other);
+
 /* Is `path` the same as `directory`, or below it? Both are absolute and real. */
 bool is_within(const char *path, const char *directory);

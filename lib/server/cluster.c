@@ -1,6 +1,7 @@
 /* Clusters that already exist. They are only ever read. */
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -31,12 +32,13 @@ static const char *find_in_etc(const char *directory)
 /* postmaster.opts records the last command line. */
 static const char *find_configuration(const char *directory)
 {
-	static const char option[] = "config_file=";
+	static const char *const spellings[] = { "config_file=", "config-file=" };
 	struct strings words = split(read_text("%s/postmaster.opts", directory), "\"");
 
 	FOR_EACH(word, words)
-		if (contains(*word, option))
-			return strstr(*word, option) + strlen(option);
+		FOR_EACH_IN_ARRAY(option, spellings)
+			if (contains(*word, *option))
+				return strstr(*word, *option) + strlen(*option);
 	return access(format("%s/postgresql.conf", directory), F_OK) != 0 ? find_in_etc(directory)
 																	  : NULL;
 }
@@ -75,10 +77,10 @@ static bool is_postgres(const char *pid)
 	return same(name, "postgres") || same(name, "postmaster");
 }
 
-/* After a crash the file remains, and its pid may have passed to another program. */
-static long live_pid(const char *directory)
+/* The pid may be another program's: after a crash, or if the server is in another container. */
+static long live_pid(const char *lock_file)
 {
-	struct strings lines = split(read_text("%s/postmaster.pid", directory), "\r\n");
+	struct strings lines = split(lock_file, "\r\n");
 	double pid = lines.count > 0 ? fabs(parse_number(lines.items[0])) : UNKNOWN;
 
 	if (!(pid >= 1 && pid <= INT32_MAX) || (kill((pid_t)pid, 0) != 0 && errno != EPERM))
@@ -90,17 +92,25 @@ static long live_pid(const char *directory)
 struct postmaster running_in(const char *directory)
 {
 	for (;; directory = parent_of(directory)) {
-		long pid = live_pid(directory);
+		const char *lock_file = read_text("%s/postmaster.pid", directory);
 
-		if (pid || same(directory, parent_of(directory)))
-			return (struct postmaster){ pid, directory };
+		if (lock_file)
+			return (struct postmaster){ live_pid(lock_file), directory };
+		if (same(directory, parent_of(directory)))
+			return (struct postmaster){ 0 };
 	}
 }
 
 /* A server works in its data directory. Of another user's, we see only the command line. */
 static const char *data_directory_of(const char *pid)
 {
-	const char *directory = real_path(format("/proc/%s/cwd", pid));
+	const char *link = format("/proc/%s/cwd", pid);
+	const char *directory = real_path(link);
+
+	/* A container's path means something else here, or nothing. */
+	if (access(link, F_OK) == 0 && !(directory && on_one_filesystem(link, directory)))
+		return link;
+
 	CLEANUP(close)
 	int fd = directory ? -1 : open(format("/proc/%s/cmdline", pid), O_RDONLY | O_CLOEXEC);
 	size_t bytes = 0;
@@ -110,6 +120,17 @@ static const char *data_directory_of(const char *pid)
 		if (starts_with(word, "-D"))
 			directory = word[2] || word + 3 > words + bytes ? word + 2 : word + 3;
 	return starts_with(directory, "/") ? directory : NULL;
+}
+
+/* All of a server's processes share a directory, but a container's each reach it by another path.
+ */
+static const char *identity_of(const char *directory)
+{
+	struct stat status;
+
+	return stat(directory, &status) == 0
+			   ? format("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+			   : directory;
 }
 
 struct postmasters running_servers(void)
@@ -122,8 +143,8 @@ struct postmasters running_servers(void)
 		const char *directory =
 			parse_number(*pid) > 0 && is_postgres(*pid) ? data_directory_of(*pid) : NULL;
 
-		if (directory && !has_string(seen, directory)) {
-			APPEND(seen, directory);
+		if (directory && !has_string(seen, identity_of(directory))) {
+			APPEND(seen, identity_of(directory));
 			APPEND(servers, (struct postmaster){ (long)parse_number(*pid), directory });
 		}
 	}

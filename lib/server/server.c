@@ -111,16 +111,15 @@ static bool use_bindir(const char *given, double major, struct server *server, s
 /* A version that is not installed is advised all the same, unchecked. */
 static bool use_major(double major, struct server *server, struct error *error)
 {
-	const char *bindir = find_package((int)major, (int)major);
+	const char *bindir = find_on_path();
+	struct error ignored;
 
-	if (bindir)
-		return ask(bindir, server, error);
-	bindir = find_on_path();
-	if (!bindir || !ask(bindir, server, error) || server->major != major) {
-		*server = no_server();
-		server->major = major;
-	}
-	return true;
+	if (bindir && ask(bindir, server, &ignored) && server->major == major)
+		return true;
+	*server = no_server();
+	server->major = major;
+	bindir = find_package((int)major, (int)major);
+	return !bindir || ask(bindir, server, error);
 }
 
 static bool use_default(struct server *server, struct error *error)

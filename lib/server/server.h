@@ -60,7 +60,10 @@ struct postmasters {
 	size_t count;
 };
 
-/* The server that runs in this directory or one above it; its pid is 0 if there is none. */
+/*
+ * The server that has locked this directory or one above it. Without one, `directory` is NULL; if
+ * its process cannot be seen from here, `pid` is 0.
+ */
 struct postmaster running_in(const char *directory);
 
 /* Every running server whose data directory we can find out. */

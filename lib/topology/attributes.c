@@ -113,3 +113,8 @@ struct counters device_counters(const struct device *device)
 	pool_release_to(mark);
 	return counters;
 }
+
+bool device_counts_io(const struct device *device)
+{
+	return !same(read_text("/sys/dev/block/%s/queue/iostats", text_or(device->number, "")), "0");
+}

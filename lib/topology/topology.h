@@ -161,3 +161,6 @@ struct counters {
 
 struct counters device_counters(const struct device *device);
 struct counters parse_counters(const char *text);
+
+/* False where queue/iostats is off, and the counters stand still. */
+bool device_counts_io(const struct device *device);

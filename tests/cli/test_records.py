@@ -132,8 +132,35 @@ def test_an_existing_clusters_values_are_respected(tmp_path):
                                   {"name": "random_page_cost", "value": "1.1"}]
     load = records.write(tmp_path / "r.json", record)
     assert program.settings(program.record(load)) == {
-        "effective_io_concurrency": "16", "io_workers": "16", "random_page_cost": "4"}
+        "effective_io_concurrency": "16", "io_workers": "16", "random_page_cost": "4",
+        "max_wal_size": "64GB"}
     assert "65536MB" in program.run(load).stdout
+
+
+@pytest.mark.parametrize("volume_bytes, megabytes", [(1e15, 8192), (1.5e9, 128)])
+def test_a_fragment_that_replaces_its_forerunner_keeps_the_wal_size(tmp_path, volume_bytes,
+                                                                    megabytes):
+    record = records.saved()
+    record["topology"]["filesystem"].update(size_bytes=volume_bytes, free_bytes=volume_bytes)
+    first = program.settings(program.record(records.write(tmp_path / "r.json", record)))
+    record["current_settings"] = [{"name": "max_wal_size", "value": str(megabytes)}]
+    second = program.settings(program.record(records.write(tmp_path / "r.json", record)))
+    assert second["max_wal_size"] == first["max_wal_size"]
+
+
+def test_the_wal_is_sized_for_a_clusters_linked_directory(tmp_path, memory):
+    (tmp_path / "PG_VERSION").write_text("18\n")
+    (tmp_path / "pg_wal").symlink_to(memory)
+    found = program.record(records.write(tmp_path / "r.json", on_a_large_volume()), tmp_path)
+    assert found["topology"]["filesystem"]["size_bytes"] == shutil.disk_usage(memory).total
+
+
+def test_the_server_on_the_path_comes_before_a_package(tmp_path):
+    (tmp_path / "postgres").write_text(
+        '#!/bin/sh\n[ "$2" = server_version_num ] && echo 150001 || echo 4096\n')
+    (tmp_path / "postgres").chmod(0o755)
+    found = program.record(f"--load={records.SAVED}", "--pg-version=15", env={"PATH": str(tmp_path)})
+    assert found["server"]["block_bytes"] == 4096
 
 
 def test_the_wal_is_sized_for_the_volume_that_it_will_be_on(tmp_path, memory):

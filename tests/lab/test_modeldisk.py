@@ -1,5 +1,8 @@
 """The whole program on real block devices whose right answers are known."""
+import contextlib
 import os
+import pathlib
+import shutil
 import signal
 import subprocess
 import sys
@@ -104,6 +107,47 @@ def test_a_busy_server_on_the_same_disk(modelled, bindir):
             assert "is busy" in program.run(disk.path, status=1).stderr
             program.run("--smoke", "--allow-busy", disk.path)
             load.terminate()
+
+
+@contextlib.contextmanager
+def started(*command, **options):
+    """A command that has printed its first line, and is ended with the block."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True,
+                          **options) as process:
+        try:
+            process.stdout.readline()
+            yield
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def test_a_busy_server_in_a_container(modelled, folder):
+    """Its pid and its path mean nothing outside. A shell under its name stands in for it."""
+    disk = modelled("flash-4k")
+    data = disk.path / "live"
+    data.mkdir()
+    (data / "postmaster.pid").write_text("1\n")
+    (folder / "inside").mkdir()
+    shutil.copy("/bin/sh", folder / "postgres")
+    work = "echo; while :; do dd if=/dev/zero of=load bs=8k count=999 oflag=direct status=none; done"
+    program.run("--smoke", data)
+    with started("sh", "-c", work, cwd=data):
+        assert "is busy" in program.run(data, status=1).stderr
+    with started("unshare", "--mount", "sh", "-c",
+                 'mount --bind "$1" inside && cd inside && exec "$2" -c "$3"', "sh", data,
+                 folder / "postgres", work, cwd=folder):
+        assert "is busy" in program.run(disk.path, status=1).stderr
+
+
+def test_counters_that_are_off_do_not_pass_for_idle(modelled):
+    disk = modelled("flash-4k")
+    (disk.path / "postmaster.pid").write_text("1\n")
+    switch = pathlib.Path("/sys/block", os.path.basename(disk.device), "queue/iostats")
+    switch.write_text("0")
+    try:
+        assert "may be busy" in program.run(disk.path, status=1).stderr
+    finally:
+        switch.write_text("1")
 
 
 def test_this_machines_own_disk(folder, as_user, bindir):

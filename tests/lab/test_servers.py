@@ -72,6 +72,46 @@ def test_the_users_initdb_options_win(bindir, folder, as_user, load):
         "effective_io_concurrency", "maintenance_io_concurrency"}
 
 
+def test_a_loaded_record_does_not_hide_the_new_clusters_faults(bindir, memory, as_user, load):
+    postgres.give_to_user(memory)
+    program.run(load, f"--pg-bindir={bindir}", "--fail-on=memory-backed", "--initdb",
+                memory / "data", status=4, **as_user)
+    assert os.listdir(memory) == []
+
+
+def test_a_record_with_the_wal_apart_needs_a_waldir(bindir, folder, as_user):
+    program.run("--topology", "-X", "/dev/shm", f"--save={folder}/r.json", folder, **as_user)
+    assert "--waldir" in program.run(f"--load={folder}/r.json", f"--pg-bindir={bindir}", "--initdb",
+                                     folder / "data", status=1, **as_user).stderr
+
+
+def test_initdb_keeps_the_version_that_the_record_names(bindir, folder, as_user, load):
+    """The record is for 18, and only 15 is to be found."""
+    done = program.run(load, "--initdb", folder / "data", env={"PATH": str(bindir)}, status=1,
+                       **as_user)
+    assert "could not find initdb" in done.stderr
+
+
+def test_a_pg_wal_that_is_a_mount_is_followed(folder, mount):
+    (folder / "PG_VERSION").write_text("15\n")
+    (folder / "pg_wal").mkdir()
+    subprocess.run(["mount", "--bind", mount("-t", "tmpfs", "wal"), folder / "pg_wal"], check=True)
+    try:
+        assert "memory-backed" in program.warnings(program.record("--topology", folder))
+    finally:
+        subprocess.run(["umount", folder / "pg_wal"], check=True)
+
+
+@pytest.mark.parametrize("option", ["config_file", "config-file"])
+def test_a_configuration_outside_the_cluster(bindir, folder, as_user, load, option):
+    cluster = postgres.Cluster(bindir, folder / "data").initdb()
+    (folder / "elsewhere.conf").write_text(
+        f"effective_io_concurrency = 7\nhba_file = '{cluster.data}/pg_hba.conf'\n")
+    with cluster.running({option: folder / "elsewhere.conf"}):
+        found = program.record(load, cluster.data, **as_user)
+    assert {"name": "effective_io_concurrency", "value": "7"} in found["current_settings"]
+
+
 def test_what_initdb_would_refuse_is_refused_at_once(bindir, folder, as_user):
     def refusal(*arguments, **options):
         return program.run("--time=1h", f"--pg-bindir={bindir}", "--initdb", *arguments, status=1,

@@ -233,6 +233,24 @@ static void doubt_withholds_what_rests_on_it(void **state)
 	assert_int_equal(advise(&record).settings.count, 0);
 }
 
+static void a_resync_withholds_only_what_rests_on_its_array(void **state)
+{
+	struct record record = fast_flash();
+	struct volume wal = record.data;
+	struct device array = { .name = "md1", .kind = "raid1", .sync_action = "resync" };
+
+	wal.device = &array;
+	wal.filesystem.mount_point = "/wal";
+	record.data.filesystem.mount_point = "/data";
+	record.wal = &wal;
+	record.findings.commit_ratio[0] = around(2);
+	struct advice advice = advise(&record);
+	assert_true(has_warning(&advice, "background-io"));
+	assert_true(value_of(&limits[0], &record) == 32 && advice.xlog_blcksz == 8192);
+	array.sync_action = "idle";
+	assert_true(advise(&record).xlog_blcksz == 4096);
+}
+
 static void a_quarter_slower_is_flagged_and_noise_is_not(void **state)
 {
 	struct record saved = fast_flash();
@@ -256,4 +274,5 @@ RUN_TESTS(TEST(values_are_in_range_and_suit_the_version),
 		  TEST(prefetching_is_withheld_before_18_where_it_harms),
 		  TEST(data_that_may_be_cached_gets_no_more_workers_than_cpus),
 		  TEST(contracted_limits_cap_the_advice), TEST(doubt_withholds_what_rests_on_it),
+		  TEST(a_resync_withholds_only_what_rests_on_its_array),
 		  TEST(a_quarter_slower_is_flagged_and_noise_is_not))
