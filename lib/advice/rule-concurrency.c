@@ -74,21 +74,76 @@ static struct setting default_suffices(const struct facts *facts, double default
 	return setting;
 }
 
+/*
+ * The pool serves every session, so workers beyond the parallelism would only queue ahead of
+ * others.
+ */
+static double useful_workers(const struct facts *facts)
+{
+	double wanted = facts->record->intent.workload == WORKLOAD_ANALYTICS ? useful_depth(facts)
+																		 : parallelism(facts);
+
+	/* On a fast disk they do not sleep for long, and only so many fit on the CPUs. */
+	double fit = facts->record->machine.cpus /
+				 (WORKER_READ_SECONDS * at_most(facts->findings.read_iops_single));
+
+	return nearest_step(0.95 * fmin(wanted, fit), worker_steps);
+}
+
+/* For pages in the kernel's cache, more workers than CPUs mostly wake each other. */
+static double harmless_workers(const struct facts *facts)
+{
+	double one_a_cpu =
+		nearest_step(fmax(0.9 * facts->record->machine.cpus, DEFAULT_WORKERS + 1), worker_steps);
+
+	return fmin(useful_workers(facts), facts->data >= DATA_LARGER ? INFINITY : one_a_cpu);
+}
+
+/*
+ * From 18, reads beyond the workers' only queue, and a query with LIMIT waits for all that it
+ * started. A server of unknown version may be 18, with the default pool.
+ */
+static double harmless_depth(const struct facts *facts)
+{
+	double workers = known(facts->major) ? harmless_workers(facts) : DEFAULT_WORKERS;
+	double most = fmax(nearest_step(2 * workers, depth_steps), ASYNC_DEFAULT_CONCURRENCY);
+
+	return facts->major < ASYNC_MAJOR ? useful_depth(facts) : fmin(useful_depth(facts), most);
+}
+
 static double async_limit(const struct facts *facts, double depth)
 {
 	return facts->major < ASYNC_MAJOR ? depth : fmin(depth, MAX_ASYNC_READS);
+}
+
+/* Where the workers are the limit, not the disk. */
+static struct setting depth_for_workers(const struct facts *facts)
+{
+	double depth = harmless_depth(facts);
+	struct setting setting = depth_setting(
+		facts, depth,
+		format("%s, but from version 18 the I/O workers make them, and a longer queue for those "
+			   "would only slow queries with LIMIT.",
+			   parallelism_text(facts)));
+
+	if (known(facts->major) && depth == ASYNC_DEFAULT_CONCURRENCY)
+		setting.value = NULL;
+	APPEND(setting.alternatives,
+		   format("effective_io_concurrency = %.0f  # with at least half as many workers",
+				  async_limit(facts, useful_depth(facts))));
+	return setting;
 }
 
 struct setting effective_io_concurrency(const struct facts *facts)
 {
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
-	double depth = async_limit(facts, useful_depth(facts));
+	double depth = harmless_depth(facts);
 	double loss = prefetch_loss(&facts->findings, at_most, at_least);
 	bool may_be_old = !(facts->major >= ASYNC_MAJOR);
 
 	if (parallelism(facts) < LEAST_PARALLELISM ||
-		(!may_be_old && depth <= ASYNC_DEFAULT_CONCURRENCY))
+		(!may_be_old && useful_depth(facts) <= ASYNC_DEFAULT_CONCURRENCY))
 		return default_suffices(facts, may_be_old ? 1 : ASYNC_DEFAULT_CONCURRENCY);
 	if (!known(facts->major) && depth < ASYNC_DEFAULT_CONCURRENCY)
 		return withhold("The best value differs between versions: name yours with --pg-version.");
@@ -103,6 +158,8 @@ struct setting effective_io_concurrency(const struct facts *facts)
 			   format("effective_io_concurrency = %.0f  # if your bitmap scans are sparse", depth));
 		return setting;
 	}
+	if (depth < async_limit(facts, useful_depth(facts)))
+		return depth_for_workers(facts);
 	return depth_setting(
 		facts, depth,
 		format("%s. This lets one bitmap scan use them all; more would only delay other sessions.",
@@ -124,33 +181,13 @@ struct setting maintenance_io_concurrency(const struct facts *facts)
 		format("%s. This lets ANALYZE and recovery use them all.", parallelism_text(facts)));
 }
 
-/*
- * The pool serves every session, so workers beyond the parallelism would only queue ahead of
- * others.
- */
-static double useful_workers(const struct facts *facts)
-{
-	double wanted = facts->record->intent.workload == WORKLOAD_ANALYTICS ? useful_depth(facts)
-																		 : parallelism(facts);
-
-	/* On a fast disk they do not sleep for long, and only so many fit on the CPUs. */
-	double fit = facts->record->machine.cpus /
-				 (WORKER_READ_SECONDS * at_most(facts->findings.read_iops_single));
-
-	return nearest_step(0.95 * fmin(wanted, fit), worker_steps);
-}
-
 static struct setting worker_setting(const struct facts *facts, const char *name,
 									 double default_workers, const char *remark)
 {
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
 	double cold = useful_workers(facts);
-
-	/* For pages in the kernel's cache, more workers than CPUs mostly wake each other. */
-	double harmless =
-		nearest_step(fmax(0.9 * facts->record->machine.cpus, DEFAULT_WORKERS + 1), worker_steps);
-	double workers = facts->data >= DATA_LARGER ? cold : fmin(cold, harmless);
+	double workers = harmless_workers(facts);
 	struct setting setting = default_suffices(facts, default_workers);
 
 	if (workers > default_workers)
@@ -190,7 +227,7 @@ struct setting io_max_concurrency(const struct facts *facts)
 
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
-	double depth = fmax(async_limit(facts, useful_depth(facts)), ASYNC_DEFAULT_CONCURRENCY);
+	double depth = fmax(harmless_depth(facts), ASYNC_DEFAULT_CONCURRENCY);
 	double bytes = depth * installed_bytes(facts->record->server.block_bytes) *
 				   (usual_connections + other_processes);
 	return withhold(

@@ -148,9 +148,10 @@ def real_grid(arguments, simulator):
     truth = remembered(arguments.truth, real_truth)
     for seed in arguments.seeds:
         disk = disks.draw(seed)
+        cell = arguments.cell, arguments.ramp
         with disks.mounted(*disks.words(disk)) as mount:
-            found = fio.grid(fio_file(mount), arguments.cell, 0)
-        replay = fio.grid(fio.on_simulator(simulator, *disks.words(disk)), arguments.cell, 0)
+            found = fio.grid(fio_file(mount), *cell)
+        replay = fio.grid(fio.on_simulator(simulator, *disks.words(disk)), *cell)
         print(seed, "fio is wrong in", disks.mistakes(disk, truth(seed), found),
               "and its replay in", disks.mistakes(disk, truth(seed), replay),
               {name: round(found[name] / replay[name], 2) for name in found}, flush=True)
@@ -165,6 +166,7 @@ def main():
     parser.add_argument("--truth", type=pathlib.Path, help="a file that keeps the truth")
     parser.add_argument("--engine", default="io_uring")
     parser.add_argument("--cell", type=float, default=0.3, help="seconds, for real-grid")
+    parser.add_argument("--ramp", type=float, default=0, help="seconds, for real-grid")
     parser.add_argument("--verbose", action="store_true")
     arguments = parser.parse_args()
     arguments.seeds = range(arguments.first, arguments.first + arguments.count)

@@ -205,6 +205,18 @@ static void data_that_may_be_cached_gets_no_more_workers_than_cpus(void **state)
 	assert_true(value_of(&limits[2], &record) == 16);
 }
 
+static void from_18_the_queue_for_each_worker_is_no_longer_than_by_default(void **state)
+{
+	uint64_t random = 10;
+
+	for (int round = 0; round < ROUNDS; round++, pool_release()) {
+		struct record record = random_record(&random);
+
+		record.server.major = round % 2 ? 18 : UNKNOWN;
+		assert_between(value_of(&limits[0], &record) / value_of(&limits[2], &record), 0, 5.34);
+	}
+}
+
 static void contracted_limits_cap_the_advice(void **state)
 {
 	struct record record = fast_flash();
@@ -273,6 +285,7 @@ RUN_TESTS(TEST(values_are_in_range_and_suit_the_version),
 		  TEST(the_printed_gain_covers_the_published_one),
 		  TEST(prefetching_is_withheld_before_18_where_it_harms),
 		  TEST(data_that_may_be_cached_gets_no_more_workers_than_cpus),
+		  TEST(from_18_the_queue_for_each_worker_is_no_longer_than_by_default),
 		  TEST(contracted_limits_cap_the_advice), TEST(doubt_withholds_what_rests_on_it),
 		  TEST(a_resync_withholds_only_what_rests_on_its_array),
 		  TEST(a_quarter_slower_is_flagged_and_noise_is_not))
