@@ -79,11 +79,11 @@ def measure_cold(bench, configurations, rounds):
 
 
 def measure_cached(bench, configurations, rounds):
-    """Cached queries follow the CPU's moods, so they get more rounds."""
-    for measure, names, count in ((bench.cached, ("ours", "ours, 1 GB"), 2 * rounds + 1),
-                                  (bench.writes, ("ours",), rounds)):
+    """A shared CPU changes speed by half from second to second, so cached queries get 3 tries."""
+    for measure, names, tries in ((bench.cached, ("ours", "ours, 1 GB"), 3),
+                                  (bench.writes, ("ours",), 1)):
         found = workloads.interleaved({name: configurations[name] for name in ("default", *names)},
-                                      measure, count)
+                                      measure, rounds, tries)
         for name in names:
             report_harm(f"{measure.__name__}, {name}", found[name], found["default"])
 

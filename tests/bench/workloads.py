@@ -177,17 +177,22 @@ class Bench:
             return {name: workload(self.cluster) for name, workload in WRITES.items()}
 
 
-def interleaved(configurations, measure, rounds):
-    """{configuration: {workload: median}}. Configurations that are alike share their runs."""
+def interleaved(configurations, measure, rounds, tries=1):
+    """{configuration: {workload: median}}. Configurations that are alike share their runs.
+
+    Each round counts the least of its `tries`, which lie far apart in time.
+    """
     distinct = [each for i, each in enumerate(configurations.values())
                 if each not in list(configurations.values())[:i]]
     runs = [[] for _ in distinct]
-    for round_number in range(rounds):
-        for i in range(len(distinct))[::1 if round_number % 2 else -1]:
+    for turn in range(rounds * tries):
+        for i in range(len(distinct))[::1 if turn % 2 else -1]:
             runs[i].append(measure(distinct[i]))
-    return {name: {workload: statistics.median(run[workload] for run in runs[distinct.index(each)])
-                   for workload in runs[distinct.index(each)][0]}
-            for name, each in configurations.items()}
+
+    def medians(own):
+        return {workload: statistics.median(min(run[workload] for run in own[first::rounds])
+                                            for first in range(rounds)) for workload in own[0]}
+    return {name: medians(runs[distinct.index(each)]) for name, each in configurations.items()}
 
 
 @contextlib.contextmanager
