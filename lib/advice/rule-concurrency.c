@@ -100,37 +100,46 @@ static double harmless_workers(const struct facts *facts)
 }
 
 /*
- * From 18, reads beyond the workers' only queue, and a query with LIMIT waits for all that it
- * started. A server of unknown version may be 18, with the default pool.
+ * A little more than the workers keeps them busy. The rest would only queue, and a query with LIMIT
+ * waits for every read that it started.
  */
-static double harmless_depth(const struct facts *facts)
+static double depth_for_workers(double workers)
 {
-	double workers = known(facts->major) ? harmless_workers(facts) : DEFAULT_WORKERS;
-	double most = fmax(nearest_step(2 * workers, depth_steps), ASYNC_DEFAULT_CONCURRENCY);
-
-	return facts->major < ASYNC_MAJOR ? useful_depth(facts) : fmin(useful_depth(facts), most);
+	return fmax(exp2(floor(log2(workers)) + 1), ASYNC_DEFAULT_CONCURRENCY);
 }
 
-static double async_limit(const struct facts *facts, double depth)
+static struct setting async_concurrency(const struct facts *facts)
 {
-	return facts->major < ASYNC_MAJOR ? depth : fmin(depth, MAX_ASYNC_READS);
-}
+	double depth = depth_for_workers(harmless_workers(facts));
+	double cold = depth_for_workers(useful_workers(facts));
 
-/* Where the workers are the limit, not the disk. */
-static struct setting depth_for_workers(const struct facts *facts)
-{
-	double depth = harmless_depth(facts);
+	if (depth == ASYNC_DEFAULT_CONCURRENCY && parallelism(facts) <= depth && cold == depth)
+		return default_suffices(facts, depth);
 	struct setting setting = depth_setting(
 		facts, depth,
-		format("%s, but from version 18 the I/O workers make them, and a longer queue for those "
-			   "would only slow queries with LIMIT.",
-			   parallelism_text(facts)));
+		format("%s. %s keeps the I/O workers busy; more would only slow queries with LIMIT.",
+			   parallelism_text(facts),
+			   depth > ASYNC_DEFAULT_CONCURRENCY ? "This" : "The default"));
 
-	if (known(facts->major) && depth == ASYNC_DEFAULT_CONCURRENCY)
+	if (depth == ASYNC_DEFAULT_CONCURRENCY)
 		setting.value = NULL;
+	if (cold > depth)
+		APPEND(setting.alternatives,
+			   format("effective_io_concurrency = %.0f  # with %.0f I/O workers", cold,
+					  useful_workers(facts)));
+	return setting;
+}
+
+static struct setting harmful_prefetching(const struct facts *facts, double depth, double loss)
+{
+	struct setting setting =
+		withhold(format("Before version 18, prefetching would make sparse bitmap scans up to %s "
+						"times faster here, but dense ones up to %s times slower.",
+						show_count(round_significant(parallelism(facts), 2)),
+						show_count(round_significant(loss, 2))));
+
 	APPEND(setting.alternatives,
-		   format("effective_io_concurrency = %.0f  # with at least half as many workers",
-				  async_limit(facts, useful_depth(facts))));
+		   format("effective_io_concurrency = %.0f  # if your bitmap scans are sparse", depth));
 	return setting;
 }
 
@@ -138,32 +147,31 @@ struct setting effective_io_concurrency(const struct facts *facts)
 {
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
-	double depth = harmless_depth(facts);
+	if (facts->major >= ASYNC_MAJOR)
+		return async_concurrency(facts);
+	double depth = useful_depth(facts);
 	double loss = prefetch_loss(&facts->findings, at_most, at_least);
-	bool may_be_old = !(facts->major >= ASYNC_MAJOR);
 
-	if (parallelism(facts) < LEAST_PARALLELISM ||
-		(!may_be_old && useful_depth(facts) <= ASYNC_DEFAULT_CONCURRENCY))
-		return default_suffices(facts, may_be_old ? 1 : ASYNC_DEFAULT_CONCURRENCY);
+	if (parallelism(facts) < LEAST_PARALLELISM)
+		return default_suffices(facts, 1);
 	if (!known(facts->major) && depth < ASYNC_DEFAULT_CONCURRENCY)
 		return withhold("The best value differs between versions: name yours with --pg-version.");
-	if (may_be_old && !(loss <= MAX_PREFETCH_LOSS)) {
-		struct setting setting =
-			withhold(format("Before version 18, prefetching would make sparse bitmap scans up to "
-							"%s times faster here, but dense ones up to %s times slower.",
-							show_count(round_significant(parallelism(facts), 2)),
-							show_count(round_significant(loss, 2))));
+	if (!(loss <= MAX_PREFETCH_LOSS))
+		return harmful_prefetching(facts, depth, loss);
+	if (!known(facts->major))
+		return depth_setting(
+			facts, ASYNC_DEFAULT_CONCURRENCY,
+			format("%s. This suits every version; name yours with --pg-version for the best value.",
+				   parallelism_text(facts)));
+	return depth_setting(facts, depth,
+						 format("%s. This lets one bitmap scan use them all. More would only delay "
+								"other sessions, as several such scans at once do.",
+								parallelism_text(facts)));
+}
 
-		APPEND(setting.alternatives,
-			   format("effective_io_concurrency = %.0f  # if your bitmap scans are sparse", depth));
-		return setting;
-	}
-	if (depth < async_limit(facts, useful_depth(facts)))
-		return depth_for_workers(facts);
-	return depth_setting(
-		facts, depth,
-		format("%s. This lets one bitmap scan use them all; more would only delay other sessions.",
-			   parallelism_text(facts)));
+static double async_limit(const struct facts *facts, double depth)
+{
+	return facts->major < ASYNC_MAJOR ? depth : fmin(depth, MAX_ASYNC_READS);
 }
 
 struct setting maintenance_io_concurrency(const struct facts *facts)
@@ -227,7 +235,7 @@ struct setting io_max_concurrency(const struct facts *facts)
 
 	if (facts->peak_doubt)
 		return withhold(facts->peak_doubt);
-	double depth = fmax(harmless_depth(facts), ASYNC_DEFAULT_CONCURRENCY);
+	double depth = depth_for_workers(harmless_workers(facts));
 	double bytes = depth * installed_bytes(facts->record->server.block_bytes) *
 				   (usual_connections + other_processes);
 	return withhold(

@@ -1,7 +1,9 @@
 #include "io/layout.h"
 
-/* Enough islands to load an array's members evenly. More cost CPU to map, and a discard each to
- * free. */
+/*
+ * Enough islands to load an array's members evenly. More cost CPU to map, and a discard each to
+ * free.
+ */
 enum { MAX_COUNT_BITS = 8 };
 
 static bool is_prime_or_one(uint64_t number)

@@ -122,7 +122,8 @@ static const char *data_directory_of(const char *pid)
 	return starts_with(directory, "/") ? directory : NULL;
 }
 
-/* All of a server's processes share a directory, but a container's each reach it by another path.
+/*
+ * All of a server's processes share a directory, but a container's each reach it by another path.
  */
 static const char *identity_of(const char *directory)
 {

@@ -132,7 +132,7 @@ def test_an_existing_clusters_values_are_respected(tmp_path):
                                   {"name": "random_page_cost", "value": "1.1"}]
     load = records.write(tmp_path / "r.json", record)
     assert program.settings(program.record(load)) == {
-        "effective_io_concurrency": "16", "io_workers": "16", "random_page_cost": "4",
+        "effective_io_concurrency": "32", "io_workers": "16", "random_page_cost": "4",
         "max_wal_size": "64GB"}
     assert "65536MB" in program.run(load).stdout
 
