@@ -15,7 +15,8 @@ ODD = "x'\"\\\n\rfsync = off\n\033[31m<img src=x onerror=alert(1)>&@body@%s\u202
 def test_the_fragment_explains_itself():
     fragment = program.run(*LOAD, "--data-size=1TB").stdout
     lines = records.active_lines(fragment)
-    assert [line.split("  #")[0] for line in lines] == ["io_workers = 16"]
+    assert [line.split("  #")[0] for line in lines] == [
+        "effective_io_concurrency = 32", "io_workers = 16"]
     assert all(re.search(r"# .*\d", line) for line in lines)
     for text in ("PostgreSQL 18", "BLCKSZ = 4 kB", "--with-blocksize=4 --with-wal-blocksize=8",
                  "-Dblocksize=4", "pg_upgrade"):

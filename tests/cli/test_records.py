@@ -159,7 +159,8 @@ def test_the_server_on_the_path_comes_before_a_package(tmp_path):
     (tmp_path / "postgres").write_text(
         '#!/bin/sh\n[ "$2" = server_version_num ] && echo 150001 || echo 4096\n')
     (tmp_path / "postgres").chmod(0o755)
-    found = program.record(f"--load={records.SAVED}", "--pg-version=15", env={"PATH": str(tmp_path)})
+    found = program.record(f"--load={records.SAVED}", "--pg-version=15",
+                           env={"PATH": str(tmp_path)})
     assert found["server"]["block_bytes"] == 4096
 
 

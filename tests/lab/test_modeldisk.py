@@ -129,7 +129,7 @@ def test_a_busy_server_in_a_container(modelled, folder):
     (data / "postmaster.pid").write_text("1\n")
     (folder / "inside").mkdir()
     shutil.copy("/bin/sh", folder / "postgres")
-    work = "echo; while :; do dd if=/dev/zero of=load bs=8k count=999 oflag=direct status=none; done"
+    work = "echo; while :; do dd if=/dev/zero of=load bs=8k count=99 oflag=direct status=none; done"
     program.run("--smoke", data)
     with started("sh", "-c", work, cwd=data):
         assert "is busy" in program.run(data, status=1).stderr
