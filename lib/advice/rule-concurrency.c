@@ -207,7 +207,7 @@ static struct setting worker_setting(const struct facts *facts, const char *name
 		setting = withhold(format("%s, and each worker makes one.", parallelism_text(facts)));
 	if (cold > fmax(workers, default_workers)) {
 		setting.reason = format("%s This stops short of that, because many more workers than CPUs "
-								"make scans of cached data up to 3 times slower.",
+								"make scans of cached data up to 2.5 times slower.",
 								setting.reason);
 		APPEND(setting.alternatives,
 			   format("%s = %.0f  # if the data is larger than memory", name, cold));

@@ -3,8 +3,6 @@
 
 #define ALL OLDEST_MAJOR, NEWEST_MAJOR
 
-#define NO_GAIN "The default is right: no other value gained 1.2 times on the modelled disks."
-
 static const struct known_setting {
 	const char *name;
 	int first_major;
@@ -27,8 +25,11 @@ static const struct known_setting {
 	{ "io_method", 18, NEWEST_MAJOR,
 	  .without_rule = "The default is right: on the modelled disks, sync and io_uring each lost "
 					  "more than they gained." },
-	{ "io_combine_limit", 17, NEWEST_MAJOR, .without_rule = NO_GAIN },
-	{ "bgwriter_lru_maxpages", ALL, .without_rule = NO_GAIN },
+	{ "io_combine_limit", 17, NEWEST_MAJOR,
+	  .without_rule =
+		  "The default is right: on the modelled disks, a larger one lost as much as it gained." },
+	{ "bgwriter_lru_maxpages", ALL,
+	  .without_rule = "The default is right: on the modelled disks, a larger one gained nothing." },
 	{ "commit_delay", ALL,
 	  .without_rule = "Not assessed: half the flush time can gain a fifth, but only if many "
 					  "clients commit at once." },

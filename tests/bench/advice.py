@@ -78,14 +78,22 @@ def measure_cold(bench, configurations, rounds):
               f" {ours[name] / cold['PGTune'][name]:.2f} times PGTune's", flush=True)
 
 
+def measure_writes(bench, configurations, rounds):
+    found = workloads.interleaved({name: configurations[name] for name in ("default", "ours")},
+                                  bench.writes, rounds)
+    report_harm("writes, ours", found["ours"], found["default"])
+
+
 def measure_cached(bench, configurations, rounds):
-    """A shared CPU changes speed by half from second to second, so cached queries get 3 tries."""
-    for measure, names, tries in ((bench.cached, ("ours", "ours, 1 GB"), 3),
-                                  (bench.writes, ("ours",), 1)):
-        found = workloads.interleaved({name: configurations[name] for name in ("default", *names)},
-                                      measure, rounds, tries)
-        for name in names:
-            report_harm(f"{measure.__name__}, {name}", found[name], found["default"])
+    """A shared CPU changes speed by half from second to second, so each query takes turns alone."""
+    found = {name: {} for name in ("default", "ours", "ours, 1 GB")}
+    for query in workloads.CACHED.items():
+        for name, times in workloads.interleaved(
+                {name: configurations[name] for name in found},
+                lambda settings: bench.cached(settings, dict([query])), rounds, tries=3).items():
+            found[name].update(times)
+    for name in ("ours", "ours, 1 GB"):
+        report_harm(f"cached, {name}", found[name], found["default"])
 
 
 def compare(disk, bindir, arguments):
@@ -104,7 +112,9 @@ def compare(disk, bindir, arguments):
         print(f"{disk}, PostgreSQL {major}:"
               f" K = {findings['read_iops_peak'] / findings['read_iops_single']:.1f}")
         print("  ours, 1 TB:", configurations["ours, 1 TB"], "best:", configurations["best"])
-        measure_cold(bench, configurations, arguments.rounds)
+        if not arguments.only_cached:
+            measure_cold(bench, configurations, arguments.rounds)
+            measure_writes(bench, configurations, arguments.rounds)
         with quickly():
             bench.warm()
         configurations["ours, 1 GB"] = advised(record, bindir, "--data-size=1GB")
@@ -129,6 +139,7 @@ def main():
     parser.add_argument("--pg-bindir")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--no-sweep", action="store_true")
+    parser.add_argument("--only-cached", action="store_true")
     parser.add_argument("--skip", default="", help="cold workloads to leave out, with commas")
     arguments = parser.parse_args()
     for name in filter(None, arguments.skip.split(",")):

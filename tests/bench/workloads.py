@@ -167,7 +167,7 @@ class Bench:
         for heap in self.heaps:
             heap.read_bytes()
 
-    def cached(self, settings, workloads=CACHED):
+    def cached(self, settings, workloads):
         with self.cluster.running({**SERVER, **settings}):
             return {f"cached {name}": workload(self.cluster, True)
                     for name, workload in workloads.items()}
