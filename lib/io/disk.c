@@ -166,6 +166,15 @@ static bool create_files(struct disk *disk, const struct disk_setup *setup, stru
 	return true;
 }
 
+/* Each further job holds a ring and its thread's statistics open. */
+static double job_capacity(void)
+{
+	const double descriptors_for_one_job = 12;
+
+	return clamp(1 + floor(((double)sysconf(_SC_OPEN_MAX) - descriptors_for_one_job) / 2), 1,
+				 MAX_JOBS);
+}
+
 struct bench *disk_open(const struct disk_setup *setup, struct disk_facts *ret_facts,
 						struct error *error)
 {
@@ -173,7 +182,11 @@ struct bench *disk_open(const struct disk_setup *setup, struct disk_facts *ret_f
 	uint64_t random = (uint64_t)(clock_seconds(CLOCK_REALTIME) * 1e9);
 
 	disk->bench = (struct bench){
-		.run = run, .now = now, .cpus = setup->cpus, .queue_capacity = setup->queue_capacity
+		.run = run,
+		.now = now,
+		.cpus = setup->cpus,
+		.queue_capacity = setup->queue_capacity,
+		.job_capacity = job_capacity(),
 	};
 	disk->scratch.fd = disk->wal.file.fd = disk->device = -1;
 	disk->seed = random_next(&random);

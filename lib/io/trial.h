@@ -63,6 +63,7 @@ struct bench {
 
 	double cpus;              /* that we may use; a quota can make it a fraction */
 	double queue_capacity;    /* a deeper job only waits to submit; may be UNKNOWN */
+	double job_capacity;      /* at most MAX_JOBS */
 	unsigned min_block_bytes; /* for direct I/O */
 	uint64_t island_bytes;    /* written so far */
 	uint64_t run_bytes;

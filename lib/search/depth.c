@@ -70,7 +70,7 @@ static bool may_need_jobs(const struct probe *probe, const struct cell *cell, do
 {
 	double jobs = cell->trial.jobs;
 
-	return jobs < MAX_JOBS && !probe->failed &&
+	return 2 * jobs <= probe->bench->job_capacity && !probe->failed &&
 		   ((cell->cpu_seconds > 0.7 * jobs * cell->seconds && jobs < probe->bench->cpus) ||
 			cell_rate(cell) < 1.5 * jobs * single);
 }
@@ -112,7 +112,8 @@ double slice_stretch(const struct probe *probe, const struct cell *peak)
 
 bool is_cpu_bound(const struct probe *probe, const struct cell *cell)
 {
-	return cell->cpu_seconds > 0.85 * fmin(probe->bench->cpus, MAX_JOBS) * cell->seconds ||
+	return cell->cpu_seconds >
+			   0.85 * fmin(probe->bench->cpus, probe->bench->job_capacity) * cell->seconds ||
 		   cell->waiting_seconds > 0.3 * cell->seconds;
 }
 

@@ -148,6 +148,13 @@ def test_tight_limits(folder, as_user, limit):
 
 
 @pytest.mark.plain_build
+def test_few_descriptors_mean_one_job(memory):
+    """On tmpfs a job is limited by its CPU, so the search wants more."""
+    found = program.record("--smoke", "--pg-version=19", memory, prefix=["prlimit", "--nofile=12"])
+    assert {point["jobs"] for point in found["points"]} == {1}
+
+
+@pytest.mark.plain_build
 @pytest.mark.parametrize("limit, cause", [("--nofile=4", "Too many open files"),
                                           ("--fsize=100000", "file size limit")])
 def test_limits_that_are_too_tight(memory, limit, cause):

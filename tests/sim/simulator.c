@@ -199,7 +199,9 @@ struct bench *simulator_new(const char *words)
 	struct simulator *sim = pool_alloc(sizeof *sim);
 	struct strings list = split(words, " \n");
 
-	sim->bench = (struct bench){ .run = run, .now = bench_now, .cpus = 8, .min_block_bytes = 512 };
+	sim->bench = (struct bench){
+		.run = run, .now = bench_now, .cpus = 8, .job_capacity = MAX_JOBS, .min_block_bytes = 512
+	};
 	sim->engine = (struct engine){ .exchange = exchange, .now = engine_now };
 	sim->model = (struct model)MODEL_DEFAULTS;
 	sim->overhead_us = 120;
