@@ -21,10 +21,26 @@ static void replace_child(pid_t old, pid_t replacement)
 		}
 }
 
+/* A signal between the fork and the entry in the list would leave the child behind. */
+static pid_t fork_and_list(void)
+{
+	sigset_t all;
+	sigset_t before;
+
+	sigfillset(&all);
+	(void)pthread_sigmask(SIG_BLOCK, &all, &before);
+	pid_t pid = fork();
+	if (pid > 0)
+		replace_child(0, pid);
+	FOR_EACH_IN_ARRAY(sibling, children)
+		if (pid == 0)
+			*sibling = 0;
+	(void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return pid;
+}
+
 static _Noreturn void become(const char **argv, pid_t parent, int input, int output)
 {
-	FOR_EACH_IN_ARRAY(sibling, children)
-		*sibling = 0;
 	if (prctl(PR_SET_PDEATHSIG, SIGTERM) != 0 || getppid() != parent)
 		_exit(EXIT_FAILURE);
 	(void)signal(SIGPIPE, SIG_DFL);
@@ -50,7 +66,7 @@ bool process_start(struct process *process, struct strings command, int input,
 	CLEANUP(close) int write_end = ends[1];
 
 	APPEND(command, NULL);
-	process->pid = fork();
+	process->pid = fork_and_list();
 	if (process->pid == 0)
 		become(command.items, parent, input, write_end >= 0 ? write_end : STDERR_FILENO);
 	if (process->pid < 0) {
@@ -58,7 +74,6 @@ bool process_start(struct process *process, struct strings command, int input,
 		close_at_scope_end(&ends[0]);
 		return false;
 	}
-	replace_child(0, process->pid);
 	process->output = ends[0];
 	return true;
 }
