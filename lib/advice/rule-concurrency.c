@@ -10,7 +10,9 @@ enum {
 };
 
 static const double depth_steps[] = { 1, 2, 4, 8, 16, 32, 64, 128, 256, 0 };
-static const double worker_steps[] = { 3, 4, 6, 8, 12, 16, 24, 32, 0 };
+
+/* Like a depth of 1, the default is left only for half as many reads again: there is no 4. */
+static const double worker_steps[] = { 3, 6, 8, 12, 16, 24, 32, 0 };
 
 /* A step is a factor of 2 wide, so aiming this high keeps the rounded depth above its target. */
 static const double ROUNDING_ALLOWANCE = 1.3;
@@ -65,9 +67,12 @@ static const char *parallelism_text(const struct facts *facts)
 
 static struct setting default_suffices(const struct facts *facts, double default_value)
 {
-	struct setting setting = depth_setting(
-		facts, default_value,
-		format("The default is right. %s, which it allows.", parallelism_text(facts)));
+	struct setting setting =
+		depth_setting(facts, default_value,
+					  format("The default is right. %s, which %s.", parallelism_text(facts),
+							 parallelism(facts) < fmax(default_value, LEAST_PARALLELISM)
+								 ? "it allows"
+								 : "is near enough to it"));
 
 	setting.right_default = known(facts->major) ? setting.value : NULL;
 	setting.value = NULL;
@@ -94,7 +99,7 @@ static double useful_workers(const struct facts *facts)
 static double harmless_workers(const struct facts *facts)
 {
 	double one_a_cpu =
-		nearest_step(fmax(0.9 * facts->record->machine.cpus, DEFAULT_WORKERS + 1), worker_steps);
+		fmax(nearest_step(0.9 * facts->record->machine.cpus, worker_steps), DEFAULT_WORKERS + 1);
 
 	return fmin(useful_workers(facts), facts->data >= DATA_LARGER ? INFINITY : one_a_cpu);
 }

@@ -205,6 +205,17 @@ static void data_that_may_be_cached_gets_no_more_workers_than_cpus(void **state)
 	assert_true(value_of(&limits[2], &record) == 16);
 }
 
+static void the_default_workers_are_left_only_for_half_as_many_reads_again(void **state)
+{
+	struct record record = fast_flash();
+
+	record.server.major = 18;
+	for (int tenths = 15; tenths <= 60; tenths++) {
+		record.findings.read_iops_peak = around(100.0 * tenths);
+		assert_true(value_of(&limits[2], &record) == (tenths < 45 ? 3 : 6));
+	}
+}
+
 static void from_18_the_queue_for_each_worker_is_no_longer_than_by_default(void **state)
 {
 	uint64_t random = 10;
@@ -285,6 +296,7 @@ RUN_TESTS(TEST(values_are_in_range_and_suit_the_version),
 		  TEST(the_printed_gain_covers_the_published_one),
 		  TEST(prefetching_is_withheld_before_18_where_it_harms),
 		  TEST(data_that_may_be_cached_gets_no_more_workers_than_cpus),
+		  TEST(the_default_workers_are_left_only_for_half_as_many_reads_again),
 		  TEST(from_18_the_queue_for_each_worker_is_no_longer_than_by_default),
 		  TEST(contracted_limits_cap_the_advice), TEST(doubt_withholds_what_rests_on_it),
 		  TEST(a_resync_withholds_only_what_rests_on_its_array),
