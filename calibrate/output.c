@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/sysmacros.h>
 
 #include "base/file.h"
+#include "base/process.h"
 
 enum { MAX_LINKS = 16 };
 
@@ -146,6 +146,7 @@ static bool write_as(const struct output *output, const char *path, struct error
 static bool replace(const struct output *output, struct error *error)
 {
 	const char *temporary = format("%s/.pg-calibrate.%ld", parent_of(output->path), (long)getpid());
+	CLEANUP(restore_signals) sigset_t before = block_signals();
 
 	if (!output->exists && link_as(output, output->path))
 		return true;
@@ -160,13 +161,7 @@ static bool replace(const struct output *output, struct error *error)
 
 static bool publish_file(const struct output *output, struct error *error)
 {
-	sigset_t all;
-	sigset_t before;
-
-	sigfillset(&all);
-	(void)sigprocmask(SIG_BLOCK, &all, &before);
 	bool replaced = replace(output, error);
-	(void)sigprocmask(SIG_SETMASK, &before, NULL);
 
 	/* The file is in place either way, and not every directory can be opened or synced. */
 	CLEANUP(close)

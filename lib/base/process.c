@@ -1,7 +1,6 @@
 #include "base/process.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -21,21 +20,27 @@ static void replace_child(pid_t old, pid_t replacement)
 		}
 }
 
-/* A signal between the fork and the entry in the list would leave the child behind. */
-static pid_t fork_and_list(void)
+sigset_t block_signals(void)
 {
 	sigset_t all;
 	sigset_t before;
 
 	sigfillset(&all);
 	(void)pthread_sigmask(SIG_BLOCK, &all, &before);
+	return before;
+}
+
+/* A signal between the fork and the entry in the list would leave the child behind. */
+static pid_t fork_and_list(void)
+{
+	CLEANUP(restore_signals) sigset_t before = block_signals();
 	pid_t pid = fork();
+
 	if (pid > 0)
 		replace_child(0, pid);
 	FOR_EACH_IN_ARRAY(sibling, children)
 		if (pid == 0)
 			*sibling = 0;
-	(void)pthread_sigmask(SIG_SETMASK, &before, NULL);
 	return pid;
 }
 
@@ -104,15 +109,11 @@ void process_stop_all(void)
 int thread_start(pthread_t *ret_thread, void *(*body)(void *), void *argument)
 {
 	pthread_attr_t attributes;
-	sigset_t all;
-	sigset_t before;
+	CLEANUP(restore_signals) sigset_t before = block_signals();
 
-	sigfillset(&all);
-	(void)pthread_sigmask(SIG_BLOCK, &all, &before);
 	(void)pthread_attr_init(&attributes);
 	(void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
 	int result = pthread_create(ret_thread, &attributes, body, argument);
 	(void)pthread_attr_destroy(&attributes);
-	(void)pthread_sigmask(SIG_SETMASK, &before, NULL);
 	return result;
 }

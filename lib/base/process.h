@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <signal.h>
 #include <sys/types.h>
 
 #include "base/error.h"
@@ -26,6 +27,14 @@ bool process_finish(struct process *process, const char **ret_output);
 
 /* Ends every child, and waits for it. Safe in a signal handler. */
 void process_stop_all(void);
+
+/* Holds back every signal. With CLEANUP(restore_signals), that lasts to the end of the scope. */
+sigset_t block_signals(void);
+
+static inline void restore_signals_at_scope_end(const sigset_t *before)
+{
+	(void)pthread_sigmask(SIG_SETMASK, before, NULL);
+}
 
 /* A thread with a small stack, that leaves signals to the main one. Returns 0 or an errno. */
 int thread_start(pthread_t *ret_thread, void *(*body)(void *), void *argument);

@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
 #include "base/pool.h"
+#include "base/process.h"
 #include "base/units.h"
 
 /* A server on the same volume may need a WAL segment at any moment. */
@@ -20,17 +20,13 @@ static const double HEADROOM_SHARE_OF_SMALL_VOLUME = 0.25;
 static int open_and_unlink(const char *directory)
 {
 	char *path = format("%s/.pg-calibrate.XXXXXX", directory);
-	sigset_t all;
-	sigset_t before;
-
-	sigfillset(&all);
-	(void)sigprocmask(SIG_BLOCK, &all, &before);
+	CLEANUP(restore_signals) sigset_t before = block_signals();
 	int fd = mkostemp(path, O_CLOEXEC);
+
 	if (fd >= 0 && unlink(path) != 0) {
 		(void)close(fd);
 		fd = -1;
 	}
-	(void)sigprocmask(SIG_SETMASK, &before, NULL);
 	return fd;
 }
 
