@@ -19,11 +19,9 @@ static const double MAX_RAMP_COST = 1.05;
 /* Measuring everything again is not begun with less than this left. */
 static const double REPEAT_SECONDS = 4;
 
-/*
- * Past the deadline, each finding that is still missing gets one slice; on a slow disk that adds
- * up.
- */
-static const double WIND_UP_SECONDS = 6;
+/* Past the deadline, each missing finding still gets a slice. Those at the peak can be long. */
+static const double WIND_UP_SECONDS = 5;
+static const double WIND_UP_SLICES = 8;
 
 struct search {
 	struct probe probe;
@@ -100,20 +98,22 @@ static struct estimate paired_ratio(struct probe *probe, struct cell *cell, stru
 	return ratio;
 }
 
-/*
- * Under a token bucket a climb would only chase the burst; the depth that drained it for reads will
- * do.
- */
+/* Under a token bucket a climb would only chase the burst; the load that drained it will do. */
 static struct cell *peak_of(struct search *search, enum pattern pattern, unsigned bytes,
 							unsigned start, double single)
 {
 	struct probe *probe = &search->probe;
+	const struct cell *peak = search->watch.peak;
 
-	if (has_token_bucket(&search->watch))
-		return probe_cell(probe, pattern, bytes,
-						  (unsigned)fmin(2 * cell_in_flight(search->watch.peak),
-										 fmin(probe->bench->queue_capacity, MAX_DEPTH)));
-	return find_peak(probe, probe_cell(probe, pattern, bytes, start), single);
+	if (!has_token_bucket(&search->watch))
+		return find_peak(probe, probe_cell(probe, pattern, bytes, start), single);
+	double deepest = fmin(probe->bench->queue_capacity, MAX_DEPTH);
+	struct cell *cell =
+		probe_cell(probe, pattern, bytes, (unsigned)fmin(2 * cell_in_flight(peak), deepest));
+
+	/* The bucket refills between slices, so shorter ones than the peak's would look faster. */
+	cell->trial.seconds = peak->trial.seconds;
+	return cell;
 }
 
 /* Peak IOPS at 4 kB against those of `base`, at 8 kB. */
@@ -365,6 +365,8 @@ bool search_run(struct bench *bench, const struct search_plan *plan,
 	measure_stream(&search);
 	watch_hold(probe, &search.watch, 0.9);
 	probe_settle(probe, search.watch.peak, 0.037, 1.5);
+	if (!known(plan->seconds))
+		probe->deadline -= WIND_UP_SLICES * search.watch.peak->last.seconds;
 	if (plan->seconds > 2 * UNHURRIED_SECONDS)
 		use_spare_time(&search, plan->seconds - 2 * UNHURRIED_SECONDS);
 	if (!has_token_bucket(&search.watch))

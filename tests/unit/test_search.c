@@ -71,6 +71,15 @@ static void a_token_bucket_is_drained(void **state)
 		assert_between(point->iops.value, 1, 3600);
 }
 
+static void a_very_slow_disk_winds_up_in_time(void **state)
+{
+	for (int seed = 1; seed <= 20; seed++)
+		search_for(UNKNOWN,
+				   "channels=5 read_us=1900 write_us=600 flush_us=800 mibps=300 page=16384 "
+				   "scatter=1 seek_us=5700 drift=0.6 drift_s=1",
+				   seed);
+}
+
 static void credit_that_runs_out_at_any_moment_is_no_page_size_effect(void **state)
 {
 	for (int credit = 2000; credit <= 50000; credit += 1500) {
@@ -221,6 +230,7 @@ static void a_sweep_skips_sizes_below_the_sector(void **state)
 
 RUN_TESTS(TEST(flash_gains_from_small_pages), TEST(a_large_internal_page_wants_a_large_wal_page),
 		  TEST(a_seeking_disk_has_no_parallelism), TEST(a_token_bucket_is_drained),
+		  TEST(a_very_slow_disk_winds_up_in_time),
 		  TEST(credit_that_runs_out_at_any_moment_is_no_page_size_effect),
 		  TEST(a_given_time_outlasts_the_credit),
 		  TEST(credit_that_runs_out_late_behind_a_bucket_is_seen),
