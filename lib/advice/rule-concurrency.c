@@ -23,6 +23,11 @@ static const double LEAST_PARALLELISM = 1.5;
 /* The CPU that a worker spends on one buffered read. */
 static const double WORKER_READ_SECONDS = 10e-6;
 
+/* For how long a lone worker leaves the disk idle after each read, and what that may cost a scan.
+ */
+static const double WORKER_PAUSE_SECONDS = 300e-6;
+static const double MAX_LONE_WORKER_LOSS = 1.2;
+
 /* By Little's law, how many reads the disk serves at once. */
 static double parallelism(const struct facts *facts)
 {
@@ -221,8 +226,22 @@ static struct setting worker_setting(const struct facts *facts, const char *name
 	return setting;
 }
 
+/* By the measured rates, not the contracted ones: under a limit, a short query runs on credit. */
+static bool one_worker_suffices(const struct record *record)
+{
+	double read_seconds = 1 / at_least(record->findings.read_iops_single) + WORKER_PAUSE_SECONDS;
+
+	return !(record->doubts.burst_iops > 0) && !(record->doubts.token_bucket > 0) &&
+		   at_most(record->findings.read_iops_peak) * read_seconds <= MAX_LONE_WORKER_LOSS;
+}
+
 struct setting io_workers(const struct facts *facts)
 {
+	if (!facts->peak_doubt && one_worker_suffices(facts->record))
+		return depth_setting(facts, 1,
+							 "The disk serves one read at a time. Several workers would only put a "
+							 "scan's reads out of order, which defeats read-ahead. Keep the "
+							 "default if a tablespace is on a faster disk.");
 	return worker_setting(facts, "io_workers", DEFAULT_WORKERS, "");
 }
 

@@ -216,6 +216,24 @@ static void the_default_workers_are_left_only_for_half_as_many_reads_again(void 
 	}
 }
 
+static void one_worker_is_for_a_slow_disk_that_serves_one_read_at_a_time(void **state)
+{
+	struct record record = fast_flash();
+
+	record.server.major = 18;
+	record.intent.max_iops = 100;
+	assert_true(value_of(&limits[2], &record) == 3);
+	record.findings.read_iops_peak = around(1050);
+	assert_true(value_of(&limits[2], &record) == 3);
+	record.findings.read_iops_single = around(100);
+	record.findings.read_iops_peak = around(130);
+	assert_true(value_of(&limits[2], &record) == 3);
+	record.findings.read_iops_peak = around(105);
+	assert_true(value_of(&limits[2], &record) == 1);
+	record.doubts.burst_iops = 3000;
+	assert_true(value_of(&limits[2], &record) == 3);
+}
+
 static void from_18_the_queue_for_each_worker_is_no_longer_than_by_default(void **state)
 {
 	uint64_t random = 10;
@@ -224,7 +242,8 @@ static void from_18_the_queue_for_each_worker_is_no_longer_than_by_default(void 
 		struct record record = random_record(&random);
 
 		record.server.major = round % 2 ? 18 : UNKNOWN;
-		assert_between(value_of(&limits[0], &record) / value_of(&limits[2], &record), 0, 5.34);
+		assert_between(value_of(&limits[0], &record), 1,
+					   fmax(5.34 * value_of(&limits[2], &record), 16));
 	}
 }
 
@@ -297,6 +316,7 @@ RUN_TESTS(TEST(values_are_in_range_and_suit_the_version),
 		  TEST(prefetching_is_withheld_before_18_where_it_harms),
 		  TEST(data_that_may_be_cached_gets_no_more_workers_than_cpus),
 		  TEST(the_default_workers_are_left_only_for_half_as_many_reads_again),
+		  TEST(one_worker_is_for_a_slow_disk_that_serves_one_read_at_a_time),
 		  TEST(from_18_the_queue_for_each_worker_is_no_longer_than_by_default),
 		  TEST(contracted_limits_cap_the_advice), TEST(doubt_withholds_what_rests_on_it),
 		  TEST(a_resync_withholds_only_what_rests_on_its_array),
