@@ -85,14 +85,19 @@ def measure_writes(bench, configurations, rounds):
 
 
 def measure_cached(bench, configurations, rounds):
-    """A shared CPU changes speed by half from second to second, so each query takes turns alone."""
-    found = {name: {} for name in ("default", "ours", "ours, 1 GB")}
+    """A shared CPU changes speed by half from second to second, so the turns are short.
+
+    The control differs from the default in nothing that matters, and so shows the noise.
+    """
+    compared = {name: configurations[name] for name in ("default", "ours", "ours, 1 GB")}
+    compared["control"] = {"log_rotation_age": 1}
+    found = {name: {} for name in compared}
     for query in workloads.CACHED.items():
         for name, times in workloads.interleaved(
-                {name: configurations[name] for name in found},
-                lambda settings: bench.cached(settings, dict([query])), rounds, tries=3).items():
+                compared, lambda settings: bench.cached(settings, dict([query])), rounds,
+                tries=4).items():
             found[name].update(times)
-    for name in ("ours", "ours, 1 GB"):
+    for name in ("ours", "ours, 1 GB", "control"):
         report_harm(f"cached, {name}", found[name], found["default"])
 
 
@@ -115,10 +120,9 @@ def compare(disk, bindir, arguments):
         if not arguments.only_cached:
             measure_cold(bench, configurations, arguments.rounds)
             measure_writes(bench, configurations, arguments.rounds)
-        with quickly():
-            bench.warm()
         configurations["ours, 1 GB"] = advised(record, bindir, "--data-size=1GB")
-        measure_cached(bench, configurations, arguments.rounds)
+        with quickly(), bench.warmed():
+            measure_cached(bench, configurations, arguments.rounds)
 
 
 def parallel_disks(first_seed):

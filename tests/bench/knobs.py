@@ -18,8 +18,8 @@ def cold(*names):
 
 def cached(*names):
     def measure(bench, settings):
-        bench.warm()
-        return bench.cached(settings, {name: workloads.CACHED[name] for name in names})
+        with bench.warmed():
+            return bench.cached(settings, {name: workloads.CACHED[name] for name in names})
     return measure
 
 

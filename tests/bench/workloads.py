@@ -100,11 +100,13 @@ def point_beside(sessions):
             return times[1:]
 
         with concurrent.futures.ThreadPoolExecutor(sessions) as pool:
-            for session in range(sessions):
-                pool.submit(repeat, lambda i, first=session * 50_000:
-                            "SET enable_indexscan = off;"
-                            + scan("large", 200, 1000 + first + 200 * i))
+            scans = [pool.submit(repeat, lambda i, first=session * 50_000:
+                                 "SET enable_indexscan = off;"
+                                 + scan("large", 200, 1000 + first + 200 * i))
+                     for session in range(sessions)]
             times = repeat(lambda i: f"SELECT pad FROM large WHERE id = {1 + i * 7919 % 999_983}")
+        for each in scans:
+            each.result()
         return statistics.quantiles(times * 2, n=100, method="inclusive")[-1]
     return workload
 
@@ -163,14 +165,21 @@ class Bench:
                 times[name] = workload(self.cluster)
         return times
 
-    def warm(self):
+    @contextlib.contextmanager
+    def warmed(self):
+        """One server for many calls of `cached`, with the heaps in the kernel's cache."""
         for heap in self.heaps:
             heap.read_bytes()
+        with self.cluster.running(SERVER):
+            try:
+                yield
+            finally:
+                self.cluster.reload({})
 
     def cached(self, settings, workloads):
-        with self.cluster.running({**SERVER, **settings}):
-            return {f"cached {name}": workload(self.cluster, True)
-                    for name, workload in workloads.items()}
+        self.cluster.reload(settings)
+        return {f"cached {name}": workload(self.cluster, True)
+                for name, workload in workloads.items()}
 
     def writes(self, settings):
         with self.cluster.running({**SERVER, **settings}):

@@ -98,6 +98,17 @@ class Cluster:
                 finally:
                     server.send_signal(signal.SIGINT)
 
+    def reload(self, settings):
+        """Puts these settings in force in the running server, in place of the last call's."""
+        before, = self.sql("SELECT pg_conf_load_time()")
+        self.sql("ALTER SYSTEM RESET ALL",
+                 *(f"ALTER SYSTEM SET {name} = '{value}'" for name, value in settings.items()),
+                 "SELECT pg_reload_conf()")
+        while self.sql(f"SELECT pg_conf_load_time() > '{before[0]}' AND count(*)"
+                       " = coalesce(current_setting('io_workers', true), '0')::int"
+                       " FROM pg_stat_activity WHERE backend_type = 'io worker'") != [(True,)]:
+            time.sleep(0.005)
+
     def _answers(self):
         try:
             self.connect().close()
