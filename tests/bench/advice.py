@@ -1,5 +1,6 @@
 """Real servers with the defaults, PGTune's settings, ours, and the best that a sweep finds."""
 import argparse
+import contextlib
 import itertools
 import statistics
 
@@ -57,7 +58,7 @@ def advised(record, bindir, *options):
 
 
 def report_harm(title, times, default):
-    ratios = {name: times[name] / default[name] for name in times if name not in BESIDE}
+    ratios = {name: times[name] / default[name] for name in times}
     print(f"  {title}, over the default's time, worst first:", ", ".join(
         f"{name} {ratios[name]:.2f}" for name in sorted(ratios, key=ratios.get, reverse=True)))
 
@@ -65,17 +66,27 @@ def report_harm(title, times, default):
 def measure_cold(bench, configurations, rounds):
     """Only the defaults and ours need every workload."""
     everything = [configurations[name] for name in ("default", "ours", "ours, 1 TB")]
+    tests = {name: test for name, test in workloads.COLD.items() if name not in BESIDE}
     cold = workloads.interleaved(
-        configurations, lambda settings: bench.cold(
-            settings, workloads.COLD if settings in everything else chosen(*BESIDE)), rounds)
+        {name: each for name, each in configurations.items() if name != "ours, 1 GB"},
+        lambda settings: bench.cold(settings, tests if settings in everything else chosen()),
+        rounds)
     ours = cold["ours, 1 TB"]
     print("  cold queries, speed-up of ours over:", ", ".join(
         f"{name} {speedup(ours, cold[name]):.2f}" for name in ("default", "PGTune", "best")))
     for name in ("ours", "ours, 1 TB"):
         report_harm(f"cold, {name}", cold[name], cold["default"])
-    for name in BESIDE:
-        print(f"  {name}: p99 {ours[name] / cold['default'][name]:.2f} times the default's,"
-              f" {ours[name] / cold['PGTune'][name]:.2f} times PGTune's", flush=True)
+
+
+def measure_point(bench, configurations, rounds):
+    """Apart from the other workloads: what they leave to be written would set the p99."""
+    tests = {name: workloads.COLD[name] for name in BESIDE if name in workloads.COLD}
+    found = workloads.interleaved(
+        {name: configurations[name] for name in ("default", "PGTune", "ours, 1 TB")},
+        lambda settings: bench.cold(settings, tests), rounds)
+    for name, p99 in found["ours, 1 TB"].items():
+        print(f"  {name}: p99 {1000 * p99:.1f} ms, {p99 / found['default'][name]:.2f} times the"
+              f" default's, {p99 / found['PGTune'][name]:.2f} times PGTune's")
 
 
 def measure_writes(bench, configurations, rounds):
@@ -92,13 +103,18 @@ def measure_cached(bench, configurations, rounds):
     compared = {name: configurations[name] for name in ("default", "ours", "ours, 1 GB")}
     compared["control"] = {"log_rotation_age": 1}
     found = {name: {} for name in compared}
-    for query in workloads.CACHED.items():
-        for name, times in workloads.interleaved(
-                compared, lambda settings: bench.cached(settings, dict([query])), rounds,
-                tries=4).items():
-            found[name].update(times)
+    with bench.warmed():
+        for query in workloads.CACHED.items():
+            for name, times in workloads.interleaved(
+                    compared, lambda settings: bench.cached(settings, dict([query])), rounds,
+                    tries=4).items():
+                found[name].update(times)
     for name in ("ours", "ours, 1 GB", "control"):
         report_harm(f"cached, {name}", found[name], found["default"])
+
+
+PARTS = {"point": measure_point, "cold": measure_cold, "writes": measure_writes,
+         "cached": measure_cached}
 
 
 def compare(disk, bindir, arguments):
@@ -113,16 +129,14 @@ def compare(disk, bindir, arguments):
         configurations = {
             "default": {}, "PGTune": pgtune(found, major), "ours": advised(record, bindir),
             "ours, 1 TB": advised(record, bindir, "--data-size=1TB"),
+            "ours, 1 GB": advised(record, bindir, "--data-size=1GB"),
             "best": {} if arguments.no_sweep else sweep(bench, major)}
         print(f"{disk}, PostgreSQL {major}:"
               f" K = {findings['read_iops_peak'] / findings['read_iops_single']:.1f}")
         print("  ours, 1 TB:", configurations["ours, 1 TB"], "best:", configurations["best"])
-        if not arguments.only_cached:
-            measure_cold(bench, configurations, arguments.rounds)
-            measure_writes(bench, configurations, arguments.rounds)
-        configurations["ours, 1 GB"] = advised(record, bindir, "--data-size=1GB")
-        with quickly(), bench.warmed():
-            measure_cached(bench, configurations, arguments.rounds)
+        for part in arguments.parts.split(","):
+            with quickly() if part == "cached" else contextlib.nullcontext():
+                PARTS[part](bench, configurations, arguments.rounds)
 
 
 def parallel_disks(first_seed):
@@ -143,7 +157,7 @@ def main():
     parser.add_argument("--pg-bindir")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--no-sweep", action="store_true")
-    parser.add_argument("--only-cached", action="store_true")
+    parser.add_argument("--parts", default=",".join(PARTS), help="some of %(default)s")
     parser.add_argument("--skip", default="", help="cold workloads to leave out, with commas")
     arguments = parser.parse_args()
     for name in filter(None, arguments.skip.split(",")):
