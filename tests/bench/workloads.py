@@ -1,9 +1,13 @@
 """The tables and workloads of the server benchmark. Every workload returns seconds."""
 import concurrent.futures
 import contextlib
+import itertools
 import os
 import statistics
+import threading
 import time
+
+import psycopg2.errors
 
 from support import disks, postgres
 
@@ -90,24 +94,31 @@ def together(sessions, rows):
 
 def point_beside(sessions):
     """The 99th percentile of a one-row lookup while other sessions run bitmap scans."""
+    def keep_scanning(connection, first, done):
+        with contextlib.suppress(psycopg2.errors.QueryCanceled):
+            for start in itertools.takewhile(lambda _: not done.is_set(),
+                                             itertools.count(first, 200)):
+                connection.cursor().execute(
+                    f"SET enable_indexscan = off; {scan('large', 200, start)}")
+
     def workload(cluster):
-        end = time.perf_counter() + 0.8
-
-        def repeat(statement):
-            cursor, times = cluster.connect().cursor(), []
-            while time.perf_counter() < end or len(times) < 2:
-                times.append(timed(cursor, statement(len(times))))
-            return times[1:]
-
+        cursor, times, done = cluster.connect().cursor(), [], threading.Event()
+        others = [cluster.connect() for _ in range(sessions)]
         with concurrent.futures.ThreadPoolExecutor(sessions) as pool:
-            scans = [pool.submit(repeat, lambda i, first=session * 50_000:
-                                 "SET enable_indexscan = off;"
-                                 + scan("large", 200, 1000 + first + 200 * i))
-                     for session in range(sessions)]
-            times = repeat(lambda i: f"SELECT pad FROM large WHERE id = {1 + i * 7919 % 999_983}")
+            scans = [pool.submit(keep_scanning, other, 1000 + 50_000 * i, done)
+                     for i, other in enumerate(others)]
+            try:
+                # With fewer than a hundred, the p99 would be the one unluckiest.
+                while len(times) < 150 or sum(times) < 0.8:
+                    times.append(timed(cursor, "SELECT pad FROM large"
+                                       f" WHERE id = {1 + len(times) * 7919 % 999_983}"))
+            finally:
+                done.set()
+                for other in others:
+                    other.cancel()
         for each in scans:
             each.result()
-        return statistics.quantiles(times * 2, n=100, method="inclusive")[-1]
+        return statistics.quantiles(times[1:], n=100, method="inclusive")[-1]
     return workload
 
 
