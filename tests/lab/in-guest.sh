@@ -21,11 +21,13 @@ stack_lvm_raid1() {
 		mount_ext4 /dev/vg/data -b 4096
 }
 
-# Not on dm-delay, whose bursts can stall the emulated NVMe drive below it.
-stack_raid0_slow_member() {
-	stack_scsi_debug ndelay=30000000 max_queue=32 && source=$(findmnt -no SOURCE "$MNT") && umount "$MNT" &&
-		make_md -l0 -n3 --chunk=64 "$source" "${NVME[@]:1:2}" 2>/dev/null && mount_ext4 /dev/md0 -b 4096
+# raid0_with_slow_disk MEMBER MEMBER
+raid0_with_slow_disk() {
+	stack_scsi_debug ndelay=10000000 max_queue=32 && source=$(findmnt -no SOURCE "$MNT") && umount "$MNT" &&
+		make_md -l0 -n3 --chunk=64 "$source" "$@" 2>/dev/null && mount_ext4 /dev/md0 -b 4096
 }
+
+stack_raid0_slow_member() { raid0_with_slow_disk "${NVME[@]:1:2}"; }
 
 as_nobody() { setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; }
 
@@ -35,8 +37,11 @@ for stack; do
 	/run/pg-calibrate -q --topology -f json "$MNT" >"$OUT/$stack.root.json" 2>/dev/null
 	as_nobody /run/pg-calibrate -q --topology -f json "$MNT" >"$OUT/$stack.user.json" 2>/dev/null
 	[[ ! -e $OUT/capture ]] || "$here/../../scripts/capture" "$MNT" >"$OUT/$stack.capture"
-	if [[ $stack == raid0_slow_member ]]; then
-		as_nobody /run/pg-calibrate -q --pg-version=18 --time=12 -f json "$MNT" >"$OUT/$stack.measured.json"
-	fi
 	teardown
 done
+
+# The fast members are in memory: under load, an emulated NVMe drive can stall for half a minute.
+modprobe loop && truncate -s 128M /run/fast1 /run/fast2 &&
+	raid0_with_slow_disk "$(losetup -f --show /run/fast1)" "$(losetup -f --show /run/fast2)" || exit
+chmod 1777 "$MNT"
+as_nobody /run/pg-calibrate -q --pg-version=18 --time=12 -f json "$MNT" >"$OUT/raid0_slow_member.measured.json"
