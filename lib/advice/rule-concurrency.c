@@ -11,7 +11,7 @@ enum {
 
 static const double depth_steps[] = { 1, 2, 4, 8, 16, 32, 64, 128, 256, 0 };
 
-/* Like a depth of 1, the default is left only for half as many reads again: there is no 4. */
+/* There is no 4: its gain over the default is within the scatter between two runs. */
 static const double worker_steps[] = { 3, 6, 8, 12, 16, 24, 32, 0 };
 
 /* A step is a factor of 2 wide, so aiming this high keeps the rounded depth above its target. */
@@ -23,8 +23,7 @@ static const double LEAST_PARALLELISM = 1.5;
 /* The CPU that a worker spends on one buffered read. */
 static const double WORKER_READ_SECONDS = 10e-6;
 
-/* For how long a lone worker leaves the disk idle after each read, and what that may cost a scan.
- */
+/* How long a lone worker leaves the disk idle after each read, and what that may cost a scan. */
 static const double WORKER_PAUSE_SECONDS = 300e-6;
 static const double MAX_LONE_WORKER_LOSS = 1.2;
 
