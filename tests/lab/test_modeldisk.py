@@ -27,8 +27,7 @@ def test_profiles(modelled, profile, peak, blcksz, engines):
         assert found["advice"]["blcksz"] == blcksz or "noisy" in program.warnings(found)
         assert found["advice"]["xlog_blcksz"] == 8192
         assert ("slow-flush" in program.warnings(found)) == (profile == "hdd")
-    assert program.settings(runs[0]) == program.settings(runs[-1]) or any(
-        "noisy" in program.warnings(found) for found in runs)
+    assert program.settings(runs[0]) == program.settings(runs[-1])
 
 
 def test_a_token_bucket(modelled):
