@@ -38,8 +38,8 @@ static pid_t fork_and_list(void)
 
 	if (pid > 0)
 		replace_child(0, pid);
-	FOR_EACH_IN_ARRAY(sibling, children)
-		if (pid == 0)
+	else if (pid == 0)
+		FOR_EACH_IN_ARRAY(sibling, children)
 			*sibling = 0;
 	return pid;
 }

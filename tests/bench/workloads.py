@@ -1,7 +1,6 @@
 """The tables and workloads of the server benchmark. Every workload returns seconds."""
 import concurrent.futures
 import contextlib
-import itertools
 import os
 import statistics
 import threading
@@ -94,12 +93,12 @@ def together(sessions, rows):
 
 def point_beside(sessions):
     """The 99th percentile of a one-row lookup while other sessions run bitmap scans."""
-    def keep_scanning(connection, first, done):
+    def keep_scanning(connection, start, done):
         with contextlib.suppress(psycopg2.errors.QueryCanceled):
-            for start in itertools.takewhile(lambda _: not done.is_set(),
-                                             itertools.count(first, 200)):
+            while not done.is_set():
                 connection.cursor().execute(
                     f"SET enable_indexscan = off; {scan('large', 200, start)}")
+                start += 200
 
     def workload(cluster):
         cursor, times, done = cluster.connect().cursor(), [], threading.Event()
